@@ -1,0 +1,97 @@
+"""Reading and writing whole files, with errors that a person can act on."""
+
+import os
+import secrets
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import byte_size, quoted
+
+StrPath = str | os.PathLike[str]
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """The content of a file or pipe of at most `limit` bytes."""
+    if not isinstance(path, str | os.PathLike):
+        raise Enc2DecError(f"{quoted(path)} is not a path", "Give the path of a file.")
+    try:
+        file = Path(path).expanduser()
+        if file.is_dir():
+            raise Enc2DecError("this is a folder", "Name a file inside it.", path)
+        if file.stat().st_size <= limit:
+            with file.open("rb") as stream:
+                data = stream.read(limit + 1)  # a pipe has no size until it is read
+            if len(data) <= limit:
+                return data
+    except FileNotFoundError:
+        raise Enc2DecError("there is no such file", "Check the path.", path) from None
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = f"the file cannot be read ({_reason(error)})"
+        raise Enc2DecError(cause, "Check the path and its permissions.", path) from None
+    cause = f"the file is over the limit of {byte_size(limit)}"
+    raise Enc2DecError(cause, "Check that it is the right file, or use a part of it.", path)
+
+
+def read_document(path: StrPath, limit: int) -> str:
+    """The text of a tokenizer or settings file."""
+    return decode_document(read_bytes(path, limit), path)
+
+
+def decode_document(data: bytes, path: StrPath) -> str:
+    """UTF-8, or the UTF-16 with a byte-order mark that Windows tools write."""
+    try:
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        remedy = "Check that it is the right file, and save it as UTF-8."
+        raise Enc2DecError("this is not UTF-8 text", remedy, path, line) from None
+
+
+def write_files(texts: Mapping[StrPath, str]) -> None:
+    """Write UTF-8 files atomically: none is replaced until all are safely on disk."""
+    drafts: dict[Path, Path] = {}
+    path: StrPath = ""
+    try:
+        for path, text in texts.items():
+            target = Path(path).expanduser().resolve()
+            if target.exists() and not target.is_file():
+                raise Enc2DecError("this is a folder or a device", "Name a file to write.", path)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = target.with_name(f".{secrets.token_hex(8)}.part")
+            with drafts[target].open("xb") as stream:
+                stream.write(text.encode("utf-8", "backslashreplace"))
+                stream.flush()
+                os.fsync(stream.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = f"the file cannot be written ({_reason(error)})"
+        raise Enc2DecError(cause, "Free some space or choose another place.", path) from None
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def protect_inputs(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:
+    """Refuse an output that is also an input or another output, under any name."""
+    taken = [Path(path).expanduser() for path in inputs]
+    for output in outputs:
+        path = Path(output).expanduser()
+        if any(_same_file(path, other) for other in taken):
+            cause = "this output would overwrite a file that the command also uses"
+            raise Enc2DecError(cause, "Choose another name for it.", output)
+        taken.append(path)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
