@@ -1,0 +1,168 @@
+"""Sentence pairs that remember where they came from."""
+
+import hashlib
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enc2dec.corpus.aligned import parse_aligned
+from enc2dec.corpus.lines import TextFile, split_lines
+from enc2dec.corpus.sides import Sides
+from enc2dec.corpus.tsv import parse_tsv
+from enc2dec.errors import Enc2DecError, Note, name_lines
+from enc2dec.text import counted, quoted
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A source, its target, and the line of the file on which they start."""
+
+    src: str
+    trg: str
+    line: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Pairs, exactly as in their file. Rows count from 0; `lines` holds each row's line, from 1.
+
+    >>> corpus = Corpus.from_pairs([("sun", "sol"), ("sea", "mar")])
+    >>> corpus[1], corpus.search("SOL").tolist()
+    (Pair(src='sea', trg='mar', line=2), [0])
+    """
+
+    src: tuple[str, ...]
+    trg: tuple[str, ...]
+    lines: NDArray[np.int64]
+    notes: tuple[Note, ...] = ()
+    name: str = "corpus"
+    credit: str = ""
+
+    def __post_init__(self) -> None:
+        self.lines.flags.writeable = False
+
+    @staticmethod
+    def from_pairs(pairs: Iterable[Sequence[str] | Pair]) -> "Corpus":
+        """A corpus of (source, target) strings, numbered from line 1."""
+        if isinstance(pairs, str | bytes) or not isinstance(pairs, Iterable):
+            raise Enc2DecError(f"{quoted(pairs)} is not a list of pairs", _GIVE_PAIRS)
+        texts = [_two_texts(pair, line) for line, pair in enumerate(pairs, 1)]
+        src, trg = [pair[0] for pair in texts], [pair[1] for pair in texts]
+        return assemble(Sides(src, trg, range(1, len(texts) + 1)), "given pairs")
+
+    @staticmethod
+    def from_text(
+        text: str,
+        trg_text: str | None = None,
+        *,
+        src: str | int | None = None,
+        trg: str | int | None = None,
+        header: bool | None = None,
+    ) -> "Corpus":
+        """A corpus from pasted TSV, or from two aligned texts. Options are as in `read_corpus`."""
+        if trg_text is None:
+            sides = parse_tsv(_pasted(text, "pasted text"), src, trg, header)
+        else:
+            texts = _pasted(text, "pasted source"), _pasted(trg_text, "pasted target")
+            sides = parse_aligned(*texts, header)
+        return assemble(sides, "pasted text")
+
+    def __len__(self) -> int:
+        return len(self.src)
+
+    def __getitem__(self, row: SupportsIndex) -> Pair:
+        index = operator.index(row)
+        return Pair(self.src[index], self.trg[index], int(self.lines[index]))
+
+    def __iter__(self) -> Iterator[Pair]:
+        return map(Pair, self.src, self.trg, self.lines.tolist())
+
+    def __repr__(self) -> str:
+        return f"<Corpus {quoted(self.name)}: {counted(len(self), 'pair')}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Through the constructor, so that the copy's arrays are read-only too.
+        return Corpus, tuple(getattr(self, field.name) for field in fields(self))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the text and line numbers: equal digests mean equal pairs."""
+        # With the count and the lengths, ("ab", "c") cannot pass for ("a", "bc").
+        numbers = [len(self), *self.lines.tolist(), *map(len, self.src), *map(len, self.trg)]
+        digest = hashlib.sha256(np.array(numbers, dtype="<i8").tobytes())
+        for side in (self.src, self.trg):
+            digest.update("".join(side).encode("utf-8", "surrogatepass"))
+        return digest.hexdigest()
+
+    @cached_property
+    def blank(self) -> NDArray[np.bool_]:
+        """For each row, whether either side is empty or only whitespace."""
+        pairs = zip(self.src, self.trg, strict=True)
+        blank = np.array([not (src.strip() and trg.strip()) for src, trg in pairs], dtype=bool)
+        blank.flags.writeable = False
+        return blank
+
+    def row_of(self, line: int) -> int:
+        """The row of the pair that starts on a line of the file."""
+        first, last = int(self.lines[0]), int(self.lines[-1])
+        if isinstance(line, int | np.integer) and first <= line <= last:
+            row = int(np.searchsorted(self.lines, line))
+            if self.lines[row] == line:
+                return row
+            remedy = f"Pairs run from line {first} to {last}; the next is on {self.lines[row]}."
+        else:
+            remedy = f"Choose a line from {first} to {last}."
+        shown = line if isinstance(line, np.integer) else quoted(line)
+        raise Enc2DecError(f"no pair starts on line {shown}", remedy, self.name)
+
+    def search(self, text: str) -> NDArray[np.int64]:
+        """The rows with this very text on either side, in any letter case."""
+        wanted = text.casefold()
+        pairs = zip(self.src, self.trg, strict=True)
+        found = [wanted in src.casefold() or wanted in trg.casefold() for src, trg in pairs]
+        return np.flatnonzero(found).astype(np.int64)
+
+
+_GIVE_PAIRS = 'Give pairs of strings, such as [("sun", "sol")].'
+
+
+def assemble(sides: Sides, name: str) -> Corpus:
+    """The last step of every reader: refuse a corpus with nothing in it, and note empty sides."""
+    lines = np.array(sides.lines, dtype=np.int64)
+    corpus = Corpus(tuple(sides.src), tuple(sides.trg), lines, tuple(sides.notes), name)
+    blank = lines[corpus.blank].tolist()
+    if len(blank) == len(corpus):
+        cause = "the corpus is empty" + (": every pair has a blank side" if blank else "")
+        raise Enc2DecError(cause, "Give at least one pair with text on both sides.", name)
+    if not blank:
+        return corpus
+    message = (
+        f"{counted(len(blank), 'pair')} with an empty side will be left out of batches "
+        f"({name_lines(blank)})."
+    )
+    return replace(corpus, notes=(*corpus.notes, Note(message, "empty-side", name, blank)))
+
+
+def _two_texts(pair: object, number: int) -> tuple[str, str]:
+    if isinstance(pair, Pair):
+        pair = (pair.src, pair.trg)
+    elif isinstance(pair, np.ndarray):
+        pair = pair.tolist()
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise Enc2DecError(f"item {number} is not a pair: {quoted(pair)}", _GIVE_PAIRS)
+    for side, text in zip(("source", "target"), pair, strict=True):
+        if not isinstance(text, str):
+            cause = f"the {side} of pair {number} is not a string: {quoted(text)}"
+            raise Enc2DecError(cause, _GIVE_PAIRS)
+    return pair[0], pair[1]
+
+
+def _pasted(text: str, name: str) -> TextFile:
+    if not isinstance(text, str):
+        raise Enc2DecError(f"{quoted(text)} is not text", "Give a string.", name)
+    return split_lines(text.removeprefix("\ufeff"), name)

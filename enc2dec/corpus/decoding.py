@@ -1,0 +1,113 @@
+"""From bytes to text. An encoding is marked, named or UTF-8: a guess is only ever advice."""
+
+import codecs
+
+from enc2dec.corpus.source import Upload
+from enc2dec.errors import Enc2DecError, Note
+from enc2dec.text import quoted
+
+# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+_SAMPLE = 2**16
+
+
+def decode(file: Upload, encoding: str | None) -> tuple[str, list[Note]]:
+    r"""The text of a file, less its byte-order mark.
+
+    >>> decode(Upload("a.txt", b"caf\xe9"), "cp1252")
+    ('café', [])
+    """
+    asked = None if encoding is None else _codec_name(encoding)
+    marked = next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
+    used = marked or asked or "utf-8"
+    try:
+        text = file.data.decode(used).removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise _undecodable(file, used, getattr(error, "start", 0), bool(marked)) from None
+    head = text[:_SAMPLE]
+    if head.count("\0") * 100 > len(head):  # crawled text has the odd NUL, but never this many
+        raise _binary(file, head.count("\n", 0, head.index("\0")) + 1)
+
+    notes = []
+    if marked and asked and asked[:6].rstrip("-") not in marked:
+        message = f"{file.name} was read as {marked}, not {asked}: its byte-order mark says so."
+        notes.append(Note(message, "encoding", file.name))
+    elif not used.startswith("utf") and is_evidently_utf8(file.data):
+        message = f"{file.name} was read as {used}, as asked, but it looks like UTF-8."
+        notes.append(Note(message, "encoding", file.name))
+    return text, notes
+
+
+def is_evidently_utf8(data: bytes) -> bool:
+    """Text beyond ASCII is almost never valid UTF-8 by accident."""
+    try:
+        return not data.decode("utf-8").isascii() and b"\0" not in data
+    except UnicodeDecodeError:
+        return False
+
+
+def _codec_name(encoding: str) -> str:
+    try:
+        "a".encode(encoding)  # lookup alone would accept codecs such as base64
+        return codecs.lookup(encoding).name
+    except (LookupError, TypeError, ValueError):
+        cause = f"{quoted(encoding)} is not a known text encoding"
+        raise Enc2DecError(cause, "Use a name such as utf-8, cp1252 or shift_jis.") from None
+
+
+def _undecodable(file: Upload, used: str, start: int, marked: bool) -> Enc2DecError:
+    line = _line_at(file.data, start, used)
+    if marked:
+        cause = f"the file is marked as {used.upper()}, but this line is damaged or cut short"
+        return Enc2DecError(cause, "Repair the line, or save the file again.", file.name, line)
+    if b"\0" in file.data[:_SAMPLE]:
+        return _binary(file, line)
+    cause = f"this is not {used.upper()} text"
+    if used == "utf-8" and is_evidently_utf8(file.data[:start]):
+        # Another encoding would turn every accent before this point into nonsense.
+        remedy = (
+            "The text before it is, so repair this line. If the whole file is in another "
+            "encoding, set the encoding option (--encoding NAME)."
+        )
+        return Enc2DecError(cause, remedy, file.name, line)
+    line_start = max(file.data.rfind(b"\n", 0, start) + 1, start - _SAMPLE // 2)
+    sample = file.data if len(file.data) <= _SAMPLE else file.data[line_start:][:_SAMPLE]
+    return _advise(cause, _guess(sample), file.name, line)
+
+
+def _binary(file: Upload, line: int) -> Enc2DecError:
+    guess = _guess(file.data[:_SAMPLE])
+    if guess and guess.startswith(("utf-16", "utf-32")):
+        return _advise("the file holds NUL bytes and no byte-order mark", guess, file.name, line)
+    cause = "this is a binary file, not text (it holds NUL bytes)"
+    return Enc2DecError(cause, "Give a plain text file, which may be gzipped.", file.name, line)
+
+
+def _advise(cause: str, guess: str | None, name: str, line: int) -> Enc2DecError:
+    cause += f"; it may be {guess}" if guess else ""
+    remedy = f"Set the encoding option (--encoding {guess or 'NAME'}), or save the file as UTF-8."
+    return Enc2DecError(cause, remedy, name, line)
+
+
+def _guess(sample: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    if len(sample) == _SAMPLE and b"\0" not in sample:
+        sample = sample.rpartition(b"\n")[0] or sample  # half a character would rule out its codec
+    best = from_bytes(sample).best()
+    if best is None:
+        return None
+    # Several code pages often give the very same text: name the one that people know.
+    return "cp1252" if "cp1252" in best.could_be_from_charset else codecs.lookup(best.encoding).name
+
+
+def _line_at(data: bytes, position: int, encoding: str) -> int:
+    wide = encoding.startswith(("utf-16", "utf-32"))
+    before = data[:position].decode(encoding if wide else "latin-1", "replace")
+    return before.count("\n" if b"\n" in data else "\r") + 1

@@ -1,0 +1,77 @@
+"""What a column heading means, and how sure one can be that a cell is a heading at all."""
+
+import re
+from collections.abc import Sequence
+
+from enc2dec.corpus.languages import LANGUAGES
+
+ID_HEADINGS = {"", "#", "id", "idx", "index", "no", "no.", "nr", "row", "line", "score"}
+
+_ROLES = {
+    "source": "source src input inputs original question prompt article quelle origen",
+    "target": "target trg tgt targets output outputs translation translated answer response "
+    "summary cible ziel destino traduction traducción übersetzung",
+}
+_MEANINGS = {
+    spelling: key
+    for key, spellings in (LANGUAGES | _ROLES).items()
+    for spelling in (key, *spellings.split())
+}
+_FILLERS = {"text", "texts", "sentence", "sentences", "sent", "word", "words", "phrase", "string"}
+
+# Language codes that are everyday words too: "it<TAB>es" is a sound English-German pair.
+_WORDS = re.compile(
+    "af|am|ben|ca|cat|da|dan|el|es|est|et|eu|fa|fi|fin|ga|ha|he|hi|hun|id|is|it|ja|ka|la|lat|lit|"
+    "mal|mar|ml|ms|my|ne|no|nor|pa|pan|por|ron|si|so|som|ta|tam|te|tel|ur|vi|vie|yo|zu"
+)
+_TAG = re.compile(r"([a-z]{2,3})[-_]([a-z]{2}|latn|cyrl|arab|deva|han[st]|jpan|hang|\d{3})")
+
+
+def meaning(cell: str) -> str | None:
+    """A language code, "source", "target" or None.
+
+    >>> [meaning(cell) for cell in ("French", "fra_Latn", "text_fr", "Source text", "French!")]
+    ['fr', 'fr', 'fr', 'source', None]
+    """
+    return _MEANINGS.get(_keyword(cell))
+
+
+def matches(heading: str, name: str) -> bool:
+    """Whether a name asks for the column with this heading.
+
+    >>> matches("Deutsch", "de"), matches("pt-BR", "pt"), matches("pt-BR", "pt-PT")
+    (True, True, False)
+    """
+    heading, name = (text.strip().casefold().replace("_", "-") for text in (heading, name))
+    if heading == name:
+        return bool(name)
+    if _TAG.fullmatch(heading) and _TAG.fullmatch(name):
+        return False
+    return meaning(name) is not None and meaning(name) == meaning(heading)
+
+
+def is_sure_label(cell: str) -> bool:
+    return meaning(cell) is not None and not _WORDS.fullmatch(_keyword(cell))
+
+
+def are_labels(cells: Sequence[str]) -> bool:
+    """Whether two cells name different things. The halves of a pair would mean the same.
+
+    >>> are_labels(["en", "es"]), are_labels(["it", "es"]), are_labels(["French", "français"])
+    (True, False, False)
+    """
+    labels = [cell.strip().casefold() for cell in cells if meaning(cell)]
+    distinct = {label if _TAG.fullmatch(label) else meaning(label) for label in labels}
+    return len(distinct) >= 2 and any(map(is_sure_label, labels))
+
+
+def _keyword(cell: str) -> str:
+    """The one word of a heading that carries its meaning, or "" if there are more."""
+    cell = cell.strip().casefold()
+    if len(cell) > 40:
+        return ""
+    if tag := _TAG.fullmatch(cell):
+        return tag[1]
+    cell = re.sub(r"\s*\([^()]*\)$", "", cell)  # "English (US)"
+    words = [word for word in re.split(r"[\s_/-]+", cell) if word not in _FILLERS]
+    return words[0] if len(words) == 1 else ""
