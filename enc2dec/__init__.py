@@ -1,1 +1,35 @@
+"""See exactly what an encoder-decoder model is fed, and what that costs.
+
+    text -> tokens -> ids -> <start>/<end> shift -> padded batches -> memory
+
+The names below are the public interface. Importing them loads neither torch nor numba nor nltk.
+"""
+
+from enc2dec.batching.graykode import get_loader
+from enc2dec.batching.make import make_loader
+from enc2dec.config import Config
+from enc2dec.corpus import Corpus, fetch_corpus, read_corpus, sample_corpus
+from enc2dec.errors import Enc2DecError, Enc2DecWarning
+from enc2dec.memory import ModelSpec, predict_memory
+from enc2dec.pipeline import Pipeline
+from enc2dec.tokenization import Tokenizer, load_tokenizer, train_tokenizer
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Config",
+    "Corpus",
+    "Enc2DecError",
+    "Enc2DecWarning",
+    "ModelSpec",
+    "Pipeline",
+    "Tokenizer",
+    "fetch_corpus",
+    "get_loader",
+    "load_tokenizer",
+    "make_loader",
+    "predict_memory",
+    "read_corpus",
+    "sample_corpus",
+    "train_tokenizer",
+]

@@ -27,7 +27,7 @@ class Enc2DecError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.path, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.path, f"line {self.line}" if self.line else ""]))
         return f"{place}{': ' if place else ''}{self.cause}. {self.remedy}"
 
 

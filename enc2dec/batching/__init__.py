@@ -1,0 +1,4 @@
+"""From ids to tensors: limits, orders, the epoch's plan, collation and loaders.
+
+Only `batch.py` and `loader.py` need torch. All the rest is NumPy, so a page never waits for it.
+"""

@@ -1,0 +1,82 @@
+"""A corpus as token ids, ready to be limited, ordered and padded."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from enc2dec.corpus import Corpus
+from enc2dec.errors import Enc2DecError
+from enc2dec.ragged import Bools, Ints, Ragged
+from enc2dec.tokenization import Tokenizer
+
+
+@dataclass(frozen=True)
+class Markers:
+    """The special ids that a batch needs. They belong to the tokenizers."""
+
+    src_pad: int
+    trg_pad: int
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, src_tok: Tokenizer, trg_tok: Tokenizer) -> "Markers":
+        start, end = trg_tok.decoder_start_index, trg_tok.eos_index
+        if start is None or end is None:
+            cause = "the target vocabulary lacks <start> or <end>, so its targets cannot be shifted"
+            raise Enc2DecError(cause, "Add both tokens to it, or use another tokenizer.")
+        return cls(src_tok._fill, trg_tok._fill, start, end)
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """One example per pair, or per document, with no marker added yet."""
+
+    src: Ragged
+    trg: Ragged
+    markers: Markers
+    indices: Ints
+    """Each example's row in the corpus. A document has the row of its first pair."""
+    lines: Ints
+    """Each example's line in the file."""
+    empty: Bools
+    """Examples with nothing on one side. They keep their place, and join no batch."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, src: Ragged, trg: Ragged, markers: Markers) -> "Sequences":
+        empty = corpus.blank | (src.lengths == 0) | (trg.lengths == 0)
+        return cls(src, trg, markers, np.arange(len(corpus)), corpus.lines, empty)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    @cached_property
+    def trg_cells(self) -> Ints:
+        """The cells a whole target fills: its tokens, and one for <start> or <end>."""
+        return self.trg.lengths + 1
+
+    def as_documents(self, width: int) -> "Sequences":
+        """Join neighbouring pairs into documents that fill at most `width` cells on either side.
+
+        Real documents vary in length, so these take turns to fill 8/8, 3/8, 6/8 ... of the width.
+        A pair that is too long or has an empty side stays alone, to be counted as before.
+        """
+        starts: list[int] = []
+        src_room = trg_room = -1
+        sizes = zip(self.src.lengths.tolist(), self.trg.lengths.tolist(), strict=True)
+        for row, ((src, trg), empty) in enumerate(zip(sizes, self.empty.tolist(), strict=True)):
+            if empty or src > src_room or trg > trg_room:
+                size = width * ((7 + 3 * len(starts)) % 8 + 1) // 8
+                src_room, trg_room = (-1, -1) if empty else (size, size - 1)
+                starts.append(row)
+            src_room, trg_room = src_room - src, trg_room - trg
+        cuts = [*starts, len(self)]
+        return replace(
+            self,
+            src=Ragged(self.src.ids, self.src.offsets[cuts]),
+            trg=Ragged(self.trg.ids, self.trg.offsets[cuts]),
+            indices=self.indices[starts],
+            lines=self.lines[starts],
+            empty=self.empty[starts],
+        )

@@ -1,0 +1,1 @@
+"""The `enc2dec` command: one file per subcommand."""

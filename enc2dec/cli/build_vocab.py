@@ -1,0 +1,68 @@
+"""enc2dec build-vocab: word2id files, with the flags of graykode/enc2dec-dataloader."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from enc2dec.cli import output
+from enc2dec.cli.options import Encoding, Json
+from enc2dec.corpus import read_corpus
+from enc2dec.files import protect_inputs, write_files
+from enc2dec.progress import labelled
+from enc2dec.text import visible
+from enc2dec.tokenization import train_tokenizer
+
+
+def _option(name: str, about: str, **limits: Any) -> Any:
+    return typer.Option(f"--{name}", f"--{name.replace('_', '-')}", help=about, **limits)
+
+
+def command(
+    src_path: Annotated[str, _option("src_path", "The source text.")] = "./data/src_train.txt",
+    trg_path: Annotated[str, _option("trg_path", "The target text.")] = "./data/trg_train.txt",
+    src_word2id_path: Annotated[
+        str, _option("src_word2id_path", "The source vocabulary to write.")
+    ] = "./data/src_word2id.json",
+    trg_word2id_path: Annotated[
+        str, _option("trg_word2id_path", "The target vocabulary to write.")
+    ] = "./data/trg_word2id.json",
+    min_word_count: Annotated[
+        int, _option("min_word_count", "How often a word must be seen.", min=0)
+    ] = 4,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Write a word2id file for each side: lower-cased NLTK words, numbered as first seen."""
+    protect_inputs([src_path, trg_path], [src_word2id_path, trg_word2id_path])
+    with output.progress_on_stderr() as progress:
+        corpus = read_corpus(src_path, trg_path, encoding=encoding, progress=progress)
+        sides = {"src": (corpus.src, src_word2id_path), "trg": (corpus.trg, trg_word2id_path)}
+        toks = {
+            name: train_tokenizer(
+                texts,
+                kind="word",
+                lowercase=True,
+                order="first-seen",
+                min_count=max(1, min_word_count),
+                progress=labelled(progress, name),
+            )
+            for name, (texts, _) in sides.items()
+        }
+    write_files({sides[name][1]: json.dumps(tok.vocab) for name, tok in toks.items()})
+
+    if as_json:
+        written = {
+            name: {
+                "path": sides[name][1],
+                "vocab_size": len(t),
+                "notes": output.note_records(t.notes),
+            }
+            for name, t in toks.items()
+        }
+        output.print_json({**written, "notes": output.note_records(corpus.notes)})
+        return
+    output.print_notes(corpus.notes)
+    for name, tok in toks.items():
+        print(f"Wrote {len(tok):,} tokens to {visible(sides[name][1])}")
+        output.print_notes(tok.notes)

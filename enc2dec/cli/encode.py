@@ -1,0 +1,46 @@
+"""enc2dec encode: lines of text to lines of ids."""
+
+from typing import Annotated
+
+import typer
+
+from enc2dec.cli import output
+from enc2dec.cli.options import Encoding, Json
+from enc2dec.cli.reading import InputFile, TokenizerFile, read_input
+from enc2dec.errors import name_lines
+from enc2dec.text import visible
+from enc2dec.tokenization import load_tokenizer
+
+
+def command(
+    tokenizer: TokenizerFile,
+    file: InputFile = None,
+    text: Annotated[str | None, typer.Option(help="Encode this text instead of a file.")] = None,
+    bos: Annotated[bool, typer.Option("--bos", help="Put <start> first.")] = False,
+    eos: Annotated[bool, typer.Option("--eos", help="Put <end> last.")] = False,
+    tokens: Annotated[bool, typer.Option("--tokens", help="Print tokens instead of ids.")] = False,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Turn each line of text into a line of ids."""
+    tok = load_tokenizer(tokenizer)
+    lines = read_input(file, text, "--text", encoding).lines
+    before, after = tok.encode("", with_bos=bos), tok.encode("", with_eos=eos)
+    with output.progress_on_stderr() as progress:
+        encoded = tok.encode_all(lines, progress=progress)
+
+    unknown, unknown_lines = 0, []
+    for number, row in enumerate(encoded, start=1):
+        ids = [*before, *row.tolist(), *after]
+        if tok.unk_index in ids:
+            unknown += ids.count(tok.unk_index)
+            unknown_lines.append(number)
+        if as_json:
+            output.print_json({"line": number, "ids": ids, "tokens": tok.ids_to_tokens(ids)})
+        elif tokens:
+            print(*(visible(token, space="␣") for token in tok.ids_to_tokens(ids)))
+        else:
+            print(*ids)
+    if unknown:
+        note = f"<unk> stands for {unknown:,} of the tokens ({name_lines(unknown_lines)})."
+        output.print_notes([note], aside=True)

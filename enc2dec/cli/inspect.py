@@ -1,0 +1,83 @@
+"""enc2dec inspect: a corpus at a glance, from its lengths to its worst batch."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from enc2dec.analysis.lengths import PERCENTILES, summarise_lengths
+from enc2dec.cli import output
+from enc2dec.cli.options import SECTIONS, Json, with_config
+from enc2dec.config import Config
+from enc2dec.pipeline import Pipeline
+from enc2dec.text import byte_size, counted, percent, visible
+
+
+@with_config(*SECTIONS)
+def command(
+    config: Config,
+    save_config: Annotated[Path | None, typer.Option(help="Write these settings as TOML.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Summarise a corpus: lengths, vocabularies, losses, padding and memory."""
+    with output.progress_on_stderr() as progress:
+        pipe = Pipeline(config, progress=progress)
+        report = _report(pipe)
+    if save_config:
+        config.save(save_config)
+    if as_json:
+        output.print_json(report)
+    else:
+        _print(pipe, report)
+
+
+def _report(pipe: Pipeline) -> dict[str, Any]:
+    corpus, plan, memory = pipe.corpus, pipe.plan(), pipe.memory()
+    sides = {
+        name: {
+            "kind": side.tok.kind,
+            "vocab_size": len(side.tok),
+            "unknown_tokens": len(side.unknown_rows),
+            "lengths": asdict(summarise_lengths(side.ids.lengths, corpus.lines)),
+        }
+        for name, side in {"src": pipe.side("src"), "trg": pipe.side("trg")}.items()
+    }
+    return {
+        "corpus": corpus.name,
+        "credit": corpus.credit,
+        "pairs": len(corpus),
+        **sides,
+        "batches": len(plan),
+        "padding_share": plan.padding_share,
+        "lost_tokens": {"src": plan.losses.src_tokens, "trg": plan.losses.trg_tokens},
+        "worst_batch": memory.worst,
+        "memory": output.memory_record(memory[memory.worst]),
+        "notes": output.note_records(pipe.notes),
+    }
+
+
+def _print(pipe: Pipeline, report: dict[str, Any]) -> None:
+    print(f"{visible(report['corpus'])}: {counted(report['pairs'], 'pair')}")
+    print(f"{report['credit']}\n" if report["credit"] else "")
+    rows = []
+    for name, side in {"source": report["src"], "target": report["trg"]}.items():
+        lengths = side["lengths"]
+        longest = f"{lengths['longest']:,} (line {lengths['longest_line']})"
+        counts = (side["vocab_size"], lengths["total"], side["unknown_tokens"])
+        rows.append((name, side["kind"], *counts, *lengths["percentiles"].values(), longest))
+    ranks = (f"p{rank}" for rank in PERCENTILES)
+    output.print_table(["", "kind", "size", "tokens", "<unk>", *ranks, "longest"], rows)
+
+    plan, worst = pipe.plan(), report["worst_batch"]
+    print(
+        f"\nAn epoch is {counted(len(plan), 'batch', 'batches')}, with "
+        f"{percent(plan.padding_share)} padding and {percent(plan.losses.token_share)} of the "
+        f"tokens lost.\nThe worst is batch {worst}: {counted(int(plan.rows[worst]), 'row')}, "
+        f"{plan.src_width[worst]} source and {plan.trg_width[worst]} target cells wide, "
+        f"about {byte_size(report['memory']['peak_bytes'])}.\n"
+    )
+    output.print_memory(pipe.memory()[worst])
+    if pipe.notes:
+        print()
+        output.print_notes(pipe.notes)

@@ -1,0 +1,98 @@
+"""Command-line options made from the Config's own fields, so that the two cannot drift apart."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import typer
+
+from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
+from enc2dec.config.base import Settings
+from enc2dec.memory import PRESETS
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+Encoding = Annotated[str | None, typer.Option(help="The text encoding, if not Unicode.")]
+Epoch = Annotated[int, typer.Option(min=0, help="Which epoch's order, from 0.")]
+
+Command = Callable[..., None]
+SECTIONS = (CorpusSettings, TokenizerSettings, BatchSettings)
+_RENAMED = {
+    ("tokenizer", "order"): "vocab_order",
+    ("tokenizer", "src_file"): "src_tokenizer",
+    ("tokenizer", "trg_file"): "trg_tokenizer",
+}
+_NO_FLAG = {"paths", "device"}
+
+
+def with_config(
+    *sections: type[Settings], skip: tuple[str, ...] = ()
+) -> Callable[[Command], Command]:
+    """Replace a command's `config` parameter by CORPUS, --config and these sections' options.
+
+    An option overrides the file, which overrides the default.
+    """
+    fields = {
+        _RENAMED.get((section.section, key), key): (section, key)
+        for section in sections
+        for key in section.model_fields
+        if key not in _NO_FLAG and key not in skip
+    }
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(corpus: list[str] | None, config: Path | None, **given: Any) -> None:
+            changes: dict[str, dict[str, Any]] = {section.section: {} for section in sections}
+            for name, (section, key) in fields.items():
+                if (value := given.pop(name)) is not None:
+                    changes[section.section][key] = value
+            if corpus or changes["corpus"].get("dataset"):  # another corpus, not more settings
+                changes["corpus"] = {**dict(CorpusSettings()), **changes["corpus"]}
+                changes["corpus"]["paths"] = corpus or []
+            if preset := given.pop("model", None):
+                changes["model"] = dict(PRESETS[preset])
+            command((Config.load(config) if config else Config()).replace(**changes), **given)
+
+        own = list(inspect.signature(command).parameters.values())[1:]
+        shared = [*_general(BatchSettings in sections), *(_flag(n, *f) for n, f in fields.items())]
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared)]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in parameters}
+        return run
+
+    return decorate
+
+
+def _general(with_model: bool) -> Iterator[inspect.Parameter]:
+    about = "One TSV or two aligned text files. Without any, the built-in sample."
+    yield _parameter("corpus", list[str], typer.Argument(help=about, show_default=False))
+    yield _parameter("config", Path, typer.Option(help="A TOML file of settings to start from."))
+    if with_model:
+        option = typer.Option(help="The Transformer's size, for memory.", rich_help_panel="Model")
+        yield _parameter("model", Literal[tuple(PRESETS)], option)
+
+
+def _flag(name: str, section: type[Settings], key: str) -> inspect.Parameter:
+    field = section.model_fields[key]
+    kind = _plain_type(field.annotation)
+    default = "" if field.default is None or kind is bool else f" Default: {field.default}."
+    option = typer.Option(
+        help=f"{field.description}{default}",
+        rich_help_panel=section.section.capitalize(),
+    )
+    return _parameter(name, kind, option)
+
+
+def _plain_type(annotation: Any) -> Any:
+    """The first type in `Annotated[int, ...] | None`. The Config checks the rest."""
+    while get_args(annotation) and get_origin(annotation) is not Literal:
+        annotation = get_args(annotation)[0]
+    return annotation
+
+
+def _parameter(name: str, kind: Any, option: Any) -> inspect.Parameter:
+    annotation = Annotated[kind | None, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

@@ -1,0 +1,58 @@
+"""enc2dec train-tokenizer: learn one tokenizer and save it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import typer
+
+from enc2dec.cli import output
+from enc2dec.cli.options import Json, with_config
+from enc2dec.config import Config, CorpusSettings, TokenizerSettings
+from enc2dec.corpus import read_lines
+from enc2dec.errors import Enc2DecError, Note
+from enc2dec.files import protect_inputs
+from enc2dec.pipeline import open_corpus
+from enc2dec.progress import Progress
+from enc2dec.text import counted, visible
+from enc2dec.tokenization.training import learn
+
+Sides = Literal["src", "trg", "both"]
+
+
+@with_config(CorpusSettings, TokenizerSettings, skip=("shared", "src_file", "trg_file"))
+def command(
+    config: Config,
+    out: Annotated[str, typer.Option("--out", "-o", help="The file to write.")] = "tokenizer.json",
+    side: Annotated[Sides, typer.Option(help="Which side of a corpus to learn from.")] = "both",
+    word2id: Annotated[bool, typer.Option("--word2id", help="Write plain word2id JSON.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Train a tokenizer on a corpus, or on one plain text file, and save it."""
+    protect_inputs(config.files, [out])
+    with output.progress_on_stderr() as progress:
+        texts, notes = _texts(config.corpus, side, progress)
+        tok = learn(texts, config.tokenizer, progress).tokenizer(config.tokenizer)
+    (tok.save_word2id if word2id else tok.save)(out)
+
+    notes = (*notes, *tok.notes)
+    if as_json:
+        record = {"path": out, "kind": tok.kind, "vocab_size": len(tok), "lines": len(texts)}
+        output.print_json({**record, "notes": output.note_records(notes)})
+    else:
+        lines = counted(len(texts), "line")
+        print(f"Wrote {len(tok):,} {tok.kind} tokens, learnt from {lines}, to {visible(out)}")
+        output.print_notes(notes)
+
+
+def _texts(
+    settings: CorpusSettings, side: Sides, progress: Progress
+) -> tuple[Sequence[str], tuple[Note, ...]]:
+    if len(settings.paths) == 1 and settings.src is None and settings.trg is None:
+        file = read_lines(settings.paths[0], encoding=settings.encoding)
+        if not any(line.strip() for line in file.lines):
+            raise Enc2DecError("the file has no text", "Give a file with words.", settings.paths[0])
+        if not file.is_table and side == "both":
+            return file.lines, file.notes
+    corpus = open_corpus(settings, progress)
+    texts = {"src": corpus.src, "trg": corpus.trg, "both": corpus.src + corpus.trg}
+    return texts[side], corpus.notes

@@ -1,0 +1,71 @@
+"""Frozen settings whose validation errors say what would have been valid."""
+
+import os
+from difflib import get_close_matches
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
+
+
+class SettingError(Enc2DecError):
+    """Remembers which setting was wrong, so that a file can point at its line."""
+
+    section = ""
+    key = ""
+
+
+def _no_booleans(value: object) -> object:
+    if isinstance(value, bool):  # or batch_size = true would quietly mean 1
+        raise ValueError("it should be a whole number")
+    return value
+
+
+def _path_as_text(value: object) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+Count = Annotated[int, Field(ge=1, le=2**31 - 1), BeforeValidator(_no_booleans)]
+Seed = Annotated[int, Field(ge=0, le=2**63 - 1), BeforeValidator(_no_booleans)]
+PathText = Annotated[str, BeforeValidator(_path_as_text)]
+
+
+class Settings(BaseModel):
+    """A frozen, hashable group of settings. A wrong one raises an Enc2DecError."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    section: ClassVar[str] = ""
+
+    def __init__(self, /, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise self._explain(error) from None
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with some settings changed."""
+        return type(self)(**{**dict(self), **changes})
+
+    @classmethod
+    def refuse(cls, key: str, cause: str, remedy: str) -> SettingError:
+        error = SettingError(cause, remedy)
+        error.section, error.key = cls.section, key
+        return error
+
+    @classmethod
+    def _explain(cls, error: ValidationError) -> SettingError:
+        first = error.errors()[0]
+        key = str(first["loc"][0])
+        if first["type"] == "extra_forbidden":
+            place = f" in [{cls.section}]" if cls.section else ""
+            close = get_close_matches(key, cls.model_fields, n=1)
+            hint = f"Did you mean {close[0]}? " if close else ""
+            remedy = f"{hint}The valid ones are {', '.join(cls.model_fields)}."
+            return cls.refuse(key, f"there is no setting {quoted(key)}{place}", remedy)
+        if first["type"] == "missing":
+            return cls.refuse(key, f"{key} is missing", "Give it a value.")
+        rule = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        cause = f"{key} cannot be {quoted(first['input'])}"
+        return cls.refuse(key, cause, f"{rule[0].upper()}{rule[1:]}.")

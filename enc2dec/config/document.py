@@ -1,0 +1,128 @@
+"""The whole Config, and its TOML form."""
+
+import os
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import tomli_w
+from pydantic import field_validator
+
+from enc2dec.config.base import SettingError, Settings
+from enc2dec.config.sections import BatchSettings, CorpusSettings, ModelSettings, TokenizerSettings
+from enc2dec.errors import Enc2DecError
+from enc2dec.files import StrPath, protect_inputs, read_document, write_files
+from enc2dec.text import quoted
+
+VERSION = 1
+MAX_BYTES = 2**20
+
+
+class Config(Settings):
+    """Everything that decides what a model is fed.
+
+    >>> config = Config(batching={"src_max": 40})
+    >>> config.replace(batching={"order": "bucket"}).batching.src_max
+    40
+    """
+
+    corpus: CorpusSettings = CorpusSettings()
+    tokenizer: TokenizerSettings = TokenizerSettings()
+    batching: BatchSettings = BatchSettings()
+    model: ModelSettings = ModelSettings()
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _is_a_table(cls, value: object) -> object:
+        if not isinstance(value, Mapping | Settings):
+            raise ValueError("it should be a table of settings")
+        return value
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy. A dict changes some of a section's settings and keeps the rest."""
+        for name, section in self:
+            if isinstance(changes.get(name), Mapping):
+                changes[name] = {**dict(section), **changes[name]}
+        return super().replace(**changes)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Every file that these settings read."""
+        saved = (self.tokenizer.src_file, self.tokenizer.trg_file)
+        return (*self.corpus.paths, *filter(None, saved))
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps({"version": VERSION, **self.model_dump(exclude_none=True)})
+
+    @classmethod
+    def from_toml(cls, text: str, name: StrPath = "settings") -> Self:
+        """Parse the TOML form. `name` is for error messages."""
+        try:
+            values = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            at = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
+            cause = f"this is not valid TOML ({at[1] if at else error})"
+            remedy = "Write key = value, with text in quotes and Windows paths in single quotes."
+            raise Enc2DecError(cause, remedy, name, int(at[2]) if at else None) from None
+        version = values.pop("version", VERSION)
+        if version != VERSION:
+            cause = f"these settings have format version {quoted(version)}"
+            remedy = f"This enc2dec reads version {VERSION}: upgrade it, or correct the number."
+            raise Enc2DecError(cause, remedy, name, _line_of(text, "", "version"))
+        try:
+            return cls(**values)
+        except SettingError as error:
+            line = _line_of(text, error.section, error.key)
+            raise Enc2DecError(error.cause, error.remedy, name, line) from None
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Read a TOML file. Relative paths in it start from the file's own folder."""
+        config = cls.from_toml(read_document(path, MAX_BYTES), path)
+        folder = Path(path).expanduser().parent
+        return config.with_paths(lambda file: str(folder / file) if _relative(file) else file)
+
+    def save(self, path: StrPath) -> None:
+        """Write a TOML file, atomically, whose paths lead to the same files from where it lies."""
+        protect_inputs(self.files, [path])
+        folder = Path(path).expanduser().parent.resolve()
+        write_files({path: self.with_paths(lambda file: _seen_from(folder, file)).to_toml()})
+
+    def with_paths(self, change: Callable[[str], str]) -> Self:
+        """A copy with `change` applied to every path."""
+        src_file, trg_file = self.tokenizer.src_file, self.tokenizer.trg_file
+        return self.replace(
+            corpus={"paths": [change(path) for path in self.corpus.paths]},
+            tokenizer={
+                "src_file": src_file and change(src_file),
+                "trg_file": trg_file and change(trg_file),
+            },
+        )
+
+
+def _relative(file: str) -> bool:
+    return not (Path(file).is_absolute() or file.startswith("~"))
+
+
+def _seen_from(folder: Path, file: str) -> str:
+    if not _relative(file):
+        return file
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # Windows has no relative path from one drive to another
+        return str(Path(file).absolute())
+
+
+def _line_of(text: str, section: str, key: str) -> int | None:
+    """Where a key is set or a table opens. tomllib keeps no positions, so we look for it."""
+    table = ""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if header := re.match(r"\s*\[+\s*([\w-]+)", line):
+            table = header[1]
+            if (section, key) == ("", table):
+                return number
+        elif table == section and line.partition("=")[0].strip(" \t\"'") == key:
+            return number
+    return None

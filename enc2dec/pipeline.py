@@ -1,0 +1,156 @@
+"""config -> corpus -> tokenizers -> sequences -> epoch plan -> memory.
+
+Each stage runs when it is first needed and is keyed by its own inputs, so a new length limit does
+not encode again, and a new vocabulary size does not train again.
+"""
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from enc2dec.analysis.coverage import Coverage, measure_coverage
+from enc2dec.analysis.journey import Journey, follow_example, follow_text
+from enc2dec.batching.collate import Arrays, collate
+from enc2dec.batching.plan import EpochPlan, plan_epoch
+from enc2dec.batching.sequences import Markers, Sequences
+from enc2dec.config import Config, CorpusSettings
+from enc2dec.corpus import Corpus, fetch_corpus, read_corpus, sample_corpus
+from enc2dec.errors import Enc2DecError, Note
+from enc2dec.memory import EpochMemory, ModelSpec
+from enc2dec.progress import Progress, silent
+from enc2dec.stages import Stages
+from enc2dec.text import quoted
+from enc2dec.tokenization import Tokenizer, load_tokenizer
+from enc2dec.tokenization.sides import Encoded, Side, encode_sides, learn_sides, slow_settings
+
+if TYPE_CHECKING:
+    from enc2dec.batching.loader import Loader
+
+
+def open_corpus(settings: CorpusSettings, progress: Progress = silent) -> Corpus:
+    src, trg = settings.src, settings.trg
+    if settings.dataset:
+        src, trg = (None if code is None else str(code) for code in (src, trg))
+        split = settings.split
+        return fetch_corpus(settings.dataset, src=src, trg=trg, split=split, progress=progress)
+    if settings.paths:
+        options = settings.model_dump(include={"src", "trg", "encoding", "header"})
+        return read_corpus(*settings.paths, **options, progress=progress)
+    return sample_corpus()
+
+
+class Pipeline:
+    """What a Config leads to. Pass `corpus` to use one that is already in memory.
+
+    >>> pipe = Pipeline(Config(tokenizer={"kind": "char"}, batching={"src_max": 20}))
+    >>> int(pipe.plan().src_width.max())
+    20
+    """
+
+    def __init__(
+        self,
+        config: Config | None = None,
+        *,
+        corpus: Corpus | None = None,
+        progress: Progress = silent,
+        _stages: Stages | None = None,
+    ) -> None:
+        if not isinstance(config, Config | None):
+            remedy = "Make one with Config(...) or Config.load(path)."
+            raise Enc2DecError(f"{quoted(config)} is not a Config", remedy)
+        self.config = config or Config()
+        self._corpus, self._progress = corpus, progress
+        self._stages = _stages or Stages(progress)
+
+    def replace(self, **changes: Any) -> "Pipeline":
+        """The pipeline of `config.replace(**changes)`. It reuses every stage that still holds."""
+        config = self.config.replace(**changes)
+        corpus = self.corpus if config.corpus == self.config.corpus else None
+        return Pipeline(config, corpus=corpus, progress=self._progress, _stages=self._stages)
+
+    @property
+    def corpus(self) -> Corpus:
+        if self._corpus is None:
+            self._corpus = open_corpus(self.config.corpus, self._progress)
+        return self._corpus
+
+    @property
+    def src_tok(self) -> Tokenizer:
+        return self._encoded.src.tok
+
+    @property
+    def trg_tok(self) -> Tokenizer:
+        return self._encoded.trg.tok
+
+    def side(self, name: str) -> Side:
+        """The tokenizer, the ids and the training record of "src" or "trg"."""
+        if name not in ("src", "trg"):
+            raise Enc2DecError(f"there is no side {quoted(name)}", 'It should be "src" or "trg".')
+        return self._encoded.src if name == "src" else self._encoded.trg
+
+    @cached_property
+    def sequences(self) -> Sequences:
+        src, trg = self._encoded.src, self._encoded.trg
+        pairs = Sequences.of(self.corpus, src.ids, trg.ids, Markers.of(src.tok, trg.tok))
+        width = self.config.batching.document_tokens
+        if width is None:
+            return pairs
+        return self._stages.get((self._encoded, width), lambda: pairs.as_documents(width))
+
+    def plan(self, epoch: int = 0) -> EpochPlan:
+        settings = self.config.batching
+        make = partial(plan_epoch, self.sequences, settings, epoch)
+        return self._stages.get((self._encoded, settings, epoch), make)
+
+    def batch(self, number: int, epoch: int = 0) -> Arrays:
+        """The loader's batch with this index, in NumPy."""
+        plan = self.plan(epoch)
+        if not 0 <= number < len(plan):
+            remedy = f"Batches count from 0 to {len(plan) - 1}."
+            raise Enc2DecError(f"there is no batch {number}", remedy)
+        return collate(self.sequences, plan.fit, plan.batches[number])
+
+    def loader(self) -> "Loader":
+        from enc2dec.batching.loader import Loader
+
+        return Loader(self.sequences, self.config.batching)
+
+    @property
+    def spec(self) -> ModelSpec:
+        src, trg = len(self.src_tok), len(self.trg_tok)
+        return ModelSpec(**dict(self.config.model), src_vocab_size=src, trg_vocab_size=trg)
+
+    def memory(self, epoch: int = 0) -> EpochMemory:
+        return EpochMemory(self.spec, self.plan(epoch))
+
+    def coverage(self, side: str = "trg") -> Coverage:
+        make = partial(measure_coverage, self.side(side), self.config.tokenizer)
+        return self._stages.get((self.side(side), "coverage"), make)
+
+    def follow(self, src: str, trg: str) -> Journey:
+        """Any pair through every stage, batched with a few short ones from the corpus."""
+        return follow_text(src, trg, self.corpus, self._encoded, self.config.batching, self.spec)
+
+    def follow_line(self, line: int, epoch: int = 0) -> Journey:
+        """A line of the corpus through every stage, in the batch that it really joins."""
+        row = self.corpus.row_of(line)
+        return follow_example(row, self.corpus, self._encoded, self.sequences, self.memory(epoch))
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """All that was guessed, skipped, cut or unknown, from the file to the batches."""
+        losses = [note for note in self.plan().losses.notes if note.code != "empty"]
+        return (*self.corpus.notes, *self._encoded.notes(self.corpus.lines), *losses)
+
+    @cached_property
+    def _encoded(self) -> Encoded:
+        corpus, settings = self.corpus, self.config.tokenizer
+        files = (settings.src_file, settings.trg_file)
+        src_saved, trg_saved = (load_tokenizer(file) if file else None for file in files)
+        saved = (src_saved, trg_saved)
+
+        slow = slow_settings(settings)
+        key = (corpus.digest, slow, *(tok and tok.to_json() for tok in saved))
+        task = partial(learn_sides, corpus.src, corpus.trg, slow, saved)
+        characters = sum(map(len, corpus.src)) + sum(map(len, corpus.trg))
+        runs = self._stages.get_slow(key, task, characters)
+        return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, saved))

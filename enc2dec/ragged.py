@@ -1,0 +1,84 @@
+"""Many sequences of different lengths, stored as one flat array and the offsets that cut it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged:
+    """Sequence i is `ids[offsets[i]:offsets[i + 1]]`.
+
+    >>> rows = Ragged.from_lists([[7, 8], [], [9]])
+    >>> rows.ids.tolist(), rows.offsets.tolist(), rows[2].tolist()
+    ([7, 8, 9], [0, 2, 2, 3], [9])
+    """
+
+    ids: Ints
+    offsets: Ints
+
+    @classmethod
+    def from_lengths(cls, ids: Ints, lengths: Ints | Sequence[int]) -> Self:
+        offsets = np.zeros(len(lengths) + 1, np.int64)
+        offsets[1:] = np.cumsum(lengths, dtype=np.int64)
+        return cls(ids, offsets)
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Sequence[int]]) -> Self:
+        ids = np.fromiter(chain.from_iterable(lists), np.int32)
+        return cls.from_lengths(ids, [len(row) for row in lists])
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Ints:
+        row = range(len(self))[index]
+        return self.ids[self.offsets[row] : self.offsets[row + 1]]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self[row] for row in range(len(self)))
+
+    def between(self, start: int, stop: int) -> "Ragged":
+        """Sequences start to stop, sharing this one's memory."""
+        first, last = self.offsets[start], self.offsets[stop]
+        return Ragged(self.ids[first:last], self.offsets[start : stop + 1] - first)
+
+    def take(self, rows: Ints) -> "Ragged":
+        """The chosen sequences, in the order given, by one gather.
+
+        >>> Ragged.from_lists([[7, 8], [9]]).take(np.array([1, 0, 1])).ids.tolist()
+        [9, 7, 8, 9]
+        """
+        if (self.lengths == 1).all():
+            return Ragged(self.ids[rows], np.arange(len(rows) + 1))
+        lengths = self.lengths[rows]
+        ends = np.cumsum(lengths)
+        # Each output cell reads from its own position plus the distance its sequence has moved.
+        source = np.repeat(self.offsets[rows] - (ends - lengths), lengths)
+        source += np.arange(len(source))
+        return Ragged(self.ids[source], np.concatenate([[0], ends]))
+
+    def padded(self, rows: Ints, lengths: Ints, fill: int, width: int) -> NDArray[np.int64]:
+        """The first `lengths` ids of each chosen sequence as [rows, width], by one gather.
+
+        >>> rows = Ragged.from_lists([[7, 8], [9]])
+        >>> rows.padded(np.array([1, 0]), np.array([1, 2]), fill=0, width=3).tolist()
+        [[9, 0, 0], [7, 8, 0]]
+        """
+        if not len(self.ids):
+            return np.full((len(rows), width), fill, np.int64)
+        columns = np.arange(width)
+        cells = self.ids.take(self.offsets[rows][:, None] + columns, mode="clip")
+        return np.where(columns < lengths[:, None], cells, np.int64(fill))

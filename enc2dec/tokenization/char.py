@@ -1,0 +1,18 @@
+"""One token per character: a tiny vocabulary, and very long sequences."""
+
+from enc2dec.tokenization.base import Piece
+from enc2dec.tokenization.lookup import LookupTokenizer
+
+
+class CharTokenizer(LookupTokenizer):
+    kind = "char"
+
+    def pieces(self, text: str) -> list[Piece]:
+        ids = self.encode(text)
+        return [Piece(self.id_to_token(index), index, at, at + 1) for at, index in enumerate(ids)]
+
+    def _split(self, text: str) -> str:
+        return text
+
+    def _join(self, tokens: list[str]) -> str:
+        return "".join(tokens)
