@@ -69,30 +69,36 @@ def _undecodable(file: Upload, used: str, start: int, marked: bool) -> Enc2DecEr
     if b"\0" in file.data[:_SAMPLE]:
         return _binary(file, line)
     cause = f"this is not {used.upper()} text"
-    if used == "utf-8" and is_evidently_utf8(file.data[:start]):
+    line_start = file.data.rfind(b"\n", 0, start) + 1
+    if used == "utf-8" and is_evidently_utf8(file.data[:line_start]):
         # Another encoding would turn every accent before this point into nonsense.
         remedy = (
             "The text before it is, so repair this line. If the whole file is in another "
             "encoding, set the encoding option (--encoding NAME)."
         )
         return Enc2DecError(cause, remedy, file.name, line)
-    line_start = max(file.data.rfind(b"\n", 0, start) + 1, start - _SAMPLE // 2)
-    sample = file.data if len(file.data) <= _SAMPLE else file.data[line_start:][:_SAMPLE]
-    return _advise(cause, _guess(sample), file.name, line)
+    nearby = max(line_start, file.data.rfind(b" ", 0, start) + 1, start - 40)
+    guess = _guess(file.data if len(file.data) <= _SAMPLE else file.data[nearby : nearby + _SAMPLE])
+    if guess:  # it can be wrong, and only someone who reads the language can tell
+        excerpt = file.data[nearby : nearby + 200].decode(guess, "replace").split("\n")[0]
+        cause += f"; it may be {guess}, which gives {quoted(excerpt.rstrip())}"
+    remedy = _set_encoding(guess)
+    if "cp1252" not in (guess, used):  # the commonest case, and often taken for its neighbours
+        remedy += " Western European text is usually cp1252."
+    return Enc2DecError(cause, remedy, file.name, line)
 
 
 def _binary(file: Upload, line: int) -> Enc2DecError:
     guess = _guess(file.data[:_SAMPLE])
     if guess and guess.startswith(("utf-16", "utf-32")):
-        return _advise("the file holds NUL bytes and no byte-order mark", guess, file.name, line)
+        cause = f"the file holds NUL bytes; it may be {guess} without a byte-order mark"
+        return Enc2DecError(cause, _set_encoding(guess), file.name, line)
     cause = "this is a binary file, not text (it holds NUL bytes)"
     return Enc2DecError(cause, "Give a plain text file, which may be gzipped.", file.name, line)
 
 
-def _advise(cause: str, guess: str | None, name: str, line: int) -> Enc2DecError:
-    cause += f"; it may be {guess}" if guess else ""
-    remedy = f"Set the encoding option (--encoding {guess or 'NAME'}), or save the file as UTF-8."
-    return Enc2DecError(cause, remedy, name, line)
+def _set_encoding(guess: str | None) -> str:
+    return f"Set the encoding option (--encoding {guess or 'NAME'}), or save the file as UTF-8."
 
 
 def _guess(sample: bytes) -> str | None:

@@ -18,6 +18,7 @@ _MEANINGS = {
     for spelling in (key, *spellings.split())
 }
 _FILLERS = {"text", "texts", "sentence", "sentences", "sent", "word", "words", "phrase", "string"}
+_GENERIC = _FILLERS | {"col", "column", "label", "lang", "language"}
 
 # Language codes that are everyday words too: "it<TAB>es" is a sound English-German pair.
 _WORDS = re.compile(
@@ -52,6 +53,15 @@ def matches(heading: str, name: str) -> bool:
 
 def is_sure_label(cell: str) -> bool:
     return meaning(cell) is not None and not _WORDS.fullmatch(_keyword(cell))
+
+
+def may_be_label(cell: str) -> bool:
+    """Worth a note, though not enough to drop a row.
+
+    >>> may_be_label("Sentence 1"), may_be_label("fr"), may_be_label("it")
+    (True, True, False)
+    """
+    return is_sure_label(cell) or cell.casefold().strip(" _0123456789") in _GENERIC
 
 
 def are_labels(cells: Sequence[str]) -> bool:

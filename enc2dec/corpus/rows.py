@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from enc2dec.corpus.columns import Choice, choose_columns, is_name
-from enc2dec.corpus.labels import ID_HEADINGS, are_labels, is_sure_label, matches
+from enc2dec.corpus.labels import ID_HEADINGS, are_labels, matches, may_be_label
 from enc2dec.corpus.sides import Sides
 from enc2dec.corpus.table import NUMBER, Column, Row
 from enc2dec.errors import Enc2DecError, Note, name_lines
@@ -46,7 +46,10 @@ def _detect_header(rows: list[Row], name: str, names: list[str]) -> tuple[bool, 
         message = f"Line {line} ({shown}) was taken as a header. If it is a pair, {_TURN_OFF}."
         return True, [Note(message, "header", name, [line])]
     _refuse_title(rows[:100], name, names)
-    if any(map(is_sure_label, first)):
+    if len(rows) > 1 and len(first) == 2 and are_labels(rows[1][1]):
+        message = f"Line {rows[1][0]} looks like a header, but is not first and was read as a pair."
+        return False, [Note(message, "possible-header", name, [rows[1][0]])]
+    if any(map(may_be_label, first)):
         message = (
             f"Line {line} ({shown}) was read as a pair. "
             "If it is a header, turn the header option on (--header)."
@@ -59,12 +62,11 @@ def _is_header(rows: Sequence[Row], names: list[str]) -> bool:
     first, below = rows[0][1], [cells for _, cells in rows[1:]]
     if names and all(any(matches(cell, name) for cell in first) for name in names):
         return True
-    if len(first) == 2:
-        return are_labels(first)
     if not below:
         return are_labels(first)
     # A column of language codes has "en" in its first row too, but then again under it.
-    if are_labels([cell for cell, under in zip(first, below[0], strict=True) if cell != under]):
+    unique = [cell for cell, under in zip(first, below[0], strict=True) if cell != under]
+    if are_labels(first if len(first) == 2 else unique):
         return True
     return any(
         cell.strip().casefold() in ID_HEADINGS and all(NUMBER.fullmatch(row[i]) for row in below)
