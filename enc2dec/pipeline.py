@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from enc2dec.analysis.coverage import Coverage, measure_coverage
 from enc2dec.analysis.journey import Journey, follow_example, follow_text
+from enc2dec.analysis.limits import Tradeoff, sweep_limits
 from enc2dec.batching.collate import Arrays, collate
 from enc2dec.batching.plan import EpochPlan, plan_epoch
 from enc2dec.batching.sequences import Markers, Sequences
@@ -121,6 +122,12 @@ class Pipeline:
 
     def memory(self, epoch: int = 0) -> EpochMemory:
         return EpochMemory(self.spec, self.plan(epoch))
+
+    def tradeoff(self) -> Tradeoff:
+        """What other length limits would lose and save."""
+        settings = self.config.batching.replace(src_max=None, trg_max=None)
+        make = partial(sweep_limits, self.sequences, settings, self.spec)
+        return self._stages.get((self._encoded, settings, self.spec), make)
 
     def coverage(self, side: str = "trg") -> Coverage:
         make = partial(measure_coverage, self.side(side), self.config.tokenizer)

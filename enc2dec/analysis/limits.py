@@ -7,7 +7,7 @@ import numpy as np
 from enc2dec.batching.plan import plan_epoch
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
-from enc2dec.memory import EpochMemory, ModelSpec
+from enc2dec.memory import EpochMemory, MemoryFigure, ModelSpec
 
 POINTS = 10
 
@@ -39,16 +39,33 @@ def limit_cost(sequences: Sequences, settings: BatchSettings, memory: EpochMemor
     )
 
 
-def sweep_limits(sequences: Sequences, settings: BatchSettings, spec: ModelSpec) -> list[LimitCost]:
+@dataclass(frozen=True, eq=False)
+class Tradeoff:
+    unlimited: MemoryFigure
+    """The worst batch when nothing is cut."""
+    sweep: list[LimitCost]
     """One limit on both sides, from the longest pair's width down to the median's."""
+
+    def saved(self, cost: LimitCost) -> float:
+        return 1 - cost.peak_bytes / self.unlimited.peak_bytes
+
+    def best(self, token_share: float) -> LimitCost | None:
+        """The limit that saves the most while losing no more than this, if any saves anything."""
+        cheap = [c for c in self.sweep if c.token_share <= token_share and self.saved(c) > 0]
+        return min(cheap, key=lambda cost: cost.peak_bytes, default=None)
+
+
+def sweep_limits(sequences: Sequences, settings: BatchSettings, spec: ModelSpec) -> Tradeoff:
     widths = np.maximum(sequences.src.lengths, sequences.trg_cells)[~sequences.empty]
 
     tightest = max(2, int(np.ceil(np.median(widths))))
-    costs = []
+    # A token budget that only cut pairs can meet is stretched until an uncut one fits.
+    if settings.max_tokens:
+        settings = settings.replace(max_tokens=max(settings.max_tokens, int(widths.min())))
+    costs, figures = [], []
     for limit in np.unique(np.geomspace(tightest, widths.max(), POINTS).round())[::-1]:
-        if settings.max_tokens and min(limit, widths.min()) > settings.max_tokens:
-            continue  # nothing would fit the budget
         limited = settings.replace(src_max=int(limit), trg_max=int(limit))
         memory = EpochMemory(spec, plan_epoch(sequences, limited))
         costs.append(limit_cost(sequences, limited, memory))
-    return costs
+        figures.append(memory[memory.worst])
+    return Tradeoff(figures[0], costs)

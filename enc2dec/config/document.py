@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import tomli_w
 from pydantic import field_validator
@@ -32,6 +32,10 @@ class Config(Settings):
     tokenizer: TokenizerSettings = TokenizerSettings()
     batching: BatchSettings = BatchSettings()
     model: ModelSettings = ModelSettings()
+
+    if TYPE_CHECKING:  # a section may also be given as a dict
+
+        def __init__(self, /, **sections: Settings | Mapping[str, Any]) -> None: ...
 
     @field_validator("*", mode="before")
     @classmethod

@@ -58,6 +58,7 @@ def sample_corpus() -> Corpus:
     upload = Upload(name, files("enc2dec.corpus").joinpath(name).read_bytes())
     return replace(
         read_corpus(upload, header=False),
+        notes=(),  # it is known to be plain TSV, so nothing about it was a guess
         name="Built-in sample (en-fr)",
         credit="Model-written for enc2dec. Licence: MIT.",
     )

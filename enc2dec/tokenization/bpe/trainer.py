@@ -142,7 +142,8 @@ def merge_pairs(
 
         # Count the pairs that the new symbol forms with its neighbours.
         for at in joined:
-            for start in [before[at], at]:
+            for turn in range(2):
+                start = at if turn else before[at]
                 if start != NONE and after[start] != NONE and pair_at[start] == NONE:
                     side = int(symbol[start] == new)
                     other = symbol[after[start]] if side else symbol[start]

@@ -1,0 +1,90 @@
+"""Tokens and tensors as the records that `web/cells.js` draws.
+
+A token's key, such as "trg3", is the same in its text span, its chip and its tensor cells. That is
+all that linked hover needs.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from enc2dec.batching.collate import Arrays
+from enc2dec.charts.view import Data
+from enc2dec.text import visible
+from enc2dec.tokenization import Piece, Tokenizer
+from enc2dec.tokenization.bpe.tokenizer import BYTES
+
+MAX_TOKENS = 600
+MAX_COLUMNS = 600
+MAX_CELLS = 20_000
+TENSORS = {"src": "Encoder input", "trg_in": "Decoder input", "trg_out": "Target"}
+
+
+def label(token: str) -> str:
+    """
+    >>> label(" the"), label("<0xF0>")
+    ('␣the', '0xF0')
+    """
+    return token[1:-1] if token in BYTES else visible(token, space="␣")
+
+
+def passage(
+    text: str, pieces: Sequence[Piece], tok: Tokenizer, side: str, kept: int | None = None
+) -> Data:
+    """A text as groups of tokens. The bytes of one character form one group, under its text."""
+    groups, cursor = [], 0
+    shown = enumerate(pieces[:MAX_TOKENS])
+    for (start, end), members in groupby(shown, key=lambda item: (item[1].start, item[1].end)):
+        tokens = [
+            {
+                "label": label(piece.token),
+                "id": piece.id,
+                "role": _role(piece.id, tok, side) if kept is None or at < kept else "cut",
+                "key": f"{side}{at}",
+                "byte": piece.token in BYTES,
+            }
+            for at, piece in members
+        ]
+        gap, span = visible(text[cursor:start]), visible(text[start:end])
+        groups.append({"gap": gap, "text": span, "tokens": tokens})
+        cursor = end
+    return {"groups": groups, "hidden": max(0, len(pieces) - MAX_TOKENS)}
+
+
+def grid(
+    batch: Arrays, tensor: str, tok: Tokenizer, rows: range | None = None, linked: int | None = None
+) -> Data:
+    """Some rows of one tensor. The `linked` row's cells get their tokens' keys."""
+    ids, side = getattr(batch, tensor), tensor[:3]
+    lengths = batch.src_lengths if side == "src" else batch.trg_lengths
+    width = min(ids.shape[1], MAX_COLUMNS)
+    widest = min(max(batch.src.shape[1], batch.trg_in.shape[1]), MAX_COLUMNS)
+    rows = (rows or range(len(ids)))[: MAX_CELLS // widest]
+    shown = ids[rows.start : rows.stop, :width]
+    distinct = sorted(set(shown.ravel().tolist()))
+    return {
+        "title": TENSORS[tensor],
+        "side": side,
+        "shape": list(ids.shape),
+        "first_row": rows.start,
+        "ids": shown.tolist(),
+        "lengths": lengths[rows.start : rows.stop].tolist(),
+        "labels": {index: label(tok.id_to_token(index)) for index in distinct},
+        "roles": {index: _role(index, tok, side) for index in distinct},
+        "linked": linked,
+        "shift": int(tensor == "trg_in"),
+    }
+
+
+def grids(
+    batch: Arrays, src_tok: Tokenizer, trg_tok: Tokenizer, around: int, count: int = 4
+) -> dict[str, Data]:
+    """All three tensors, cut down to a few rows around the one being followed."""
+    first = max(0, min(around - 1, len(batch.src) - count))
+    rows = range(first, min(first + count, len(batch.src)))
+    toks = {"src": src_tok, "trg_in": trg_tok, "trg_out": trg_tok}
+    return {name: grid(batch, name, tok, rows, around) for name, tok in toks.items()}
+
+
+def _role(index: int, tok: Tokenizer, side: str) -> str:
+    roles = {tok.bos_index: "start", tok.eos_index: "end", tok.unk_index: "unk"}
+    return roles.get(index, side)

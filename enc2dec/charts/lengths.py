@@ -1,0 +1,70 @@
+"""How lengths are spread, and where a limit cuts."""
+
+import numpy as np
+
+from enc2dec.charts.figure import Figure, axis, figure, rule
+from enc2dec.charts.palette import ROLES
+from enc2dec.ragged import Ints
+
+BARS = 60
+
+
+def lengths_figure(
+    src: Ints,
+    trg: Ints,
+    *,
+    unit: str = "tokens",
+    src_max: int | None = None,
+    trg_max: int | None = None,
+    height: int = 260,
+) -> Figure:
+    """The source's histogram over the target's. Whatever is over a limit is hatched as cut."""
+    longest = int(max(src.max(), trg.max()))
+    step = longest // BARS + 1
+    traces: list[Figure] = []
+    rules: list[Figure] = []
+    for name, side, lengths, limit in (
+        ("source", "src", src, src_max),
+        ("target", "trg", trg, trg_max),
+    ):
+        over = lengths > (limit or longest)
+        y = "y2" if side == "src" else "y"
+        traces.append(_bars(name, lengths[~over], step, {"color": ROLES[side]}, y))
+        if over.any():
+            hatched = {"color": ROLES["cut"], "pattern": {"shape": "/", "size": 4, "solidity": 0.6}}
+            cut = _bars("over the limit", lengths[over], step, hatched, y)
+            traces.append(cut | {"showlegend": not rules})
+            rules.append(
+                rule((limit or 0) + 0.5, f"{side}_max {limit}", ROLES["cut"], f"{y} domain")
+            )
+
+    # The long tail is the point of this chart, and a linear axis would flatten it out of sight.
+    count = {"type": "log", "dtick": 1, "range": [-0.3, None], "title": "lines (log)"}
+    return figure(
+        traces,
+        x={"title": f"length in {unit}"},
+        y={**count, "domain": [0, 0.47]},
+        yaxis2=axis({**count, "domain": [0.53, 1]}),
+        shapes=rules,
+        height=height,
+        barmode="stack",
+        bargap=0.1,
+        hovermode="closest",
+    )
+
+
+def _bars(name: str, lengths: Ints, step: int, marker: Figure, y: str) -> Figure:
+    counts = np.bincount(lengths // step)
+    bins = np.flatnonzero(counts)
+    starts = (bins * step).tolist()
+    return {
+        "type": "bar",
+        "name": name,
+        "x": [start + (step - 1) / 2 for start in starts],
+        "y": counts[bins].tolist(),
+        "width": 0.88 * step,
+        "customdata": [f"{at}" if step == 1 else f"{at} to {at + step - 1}" for at in starts],
+        "hovertemplate": "%{y:,} of length %{customdata}",
+        "marker": marker,
+        "yaxis": y,
+    }

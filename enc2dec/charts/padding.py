@@ -1,0 +1,42 @@
+"""A batch as a grid, and the four orders side by side."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from enc2dec.batching.collate import Arrays
+from enc2dec.batching.plan import EpochPlan
+from enc2dec.charts.cells import grid
+from enc2dec.charts.view import Data, View
+from enc2dec.config import Order
+from enc2dec.ragged import Ints
+from enc2dec.text import counted, percent
+from enc2dec.tokenization import Tokenizer
+
+COLUMNS = 60
+
+
+def batch_view(batch: Arrays, lines: Ints, src_tok: Tokenizer, trg_tok: Tokenizer) -> View:
+    src, trg = grid(batch, "src", src_tok), grid(batch, "trg_out", trg_tok)
+    return View("batch", {"src": src, "trg": trg, "lines": lines[: len(src["ids"])].tolist()})
+
+
+def orders_view(plans: Mapping[Order, EpochPlan], chosen: Order) -> View:
+    cards = [_card(order, plan) for order, plan in plans.items()]
+    return View("orders", {"chosen": chosen, "orders": cards})
+
+
+def _card(order: Order, plan: EpochPlan) -> Data:
+    # A long epoch is drawn as runs of neighbouring batches, each at the mean of its run.
+    starts = np.unique(np.linspace(0, len(plan), COLUMNS, endpoint=False).astype(int))
+    sizes = np.diff([*starts, len(plan)])
+    cells, pads = (
+        np.add.reduceat(values, starts) / sizes for values in (plan.cells, plan.pad_cells)
+    )
+    return {
+        "name": order,
+        "padding": percent(plan.padding_share),
+        "detail": f"{plan.cells.sum():,} cells in {counted(len(plan), 'batch', 'batches')}",
+        "cells": cells.tolist(),
+        "real": (cells - pads).tolist(),
+    }

@@ -1,0 +1,17 @@
+// A whole batch: the source and the target side by side, each as wide as it really is.
+
+function draw(root, { src, trg, lines }, emit) {
+  const height = Math.max(2, Math.min(24, Math.floor(264 / lines.length)));
+  const tensors = [src, trg].map((grid) => {
+    const node = tensor(grid, height);
+    node.style.flexGrow = grid.ids[0].length;
+    node.querySelectorAll(".row").forEach((row, at) => {
+      row.dataset.key = `row${at}`;
+      row.onclick = () => emit(lines[at]);
+      for (const cell of row.children) cell.dataset.tip = `line ${lines[at]}, ${cell.dataset.tip}`;
+    });
+    return node;
+  });
+  const hint = el("span.muted", {}, "Hover over a cell for its token; click a row to open its pair.");
+  root.append(el(".sides", {}, tensors), el(".foot", {}, legend("src", "trg", "end", "unk", "pad"), hint));
+}

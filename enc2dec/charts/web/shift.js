@@ -1,0 +1,65 @@
+// Teacher forcing, one step at a time, over the three masks that allow all steps to run at once.
+
+function draw(root, { tensors, masks, max_steps }) {
+  const { src, trg_in, trg_out } = tensors;
+  const row = src.linked - src.first_row;
+  const steps = masks.causal.length;
+  const cells = (grid) => range(Math.min(grid.ids[row].length, max_steps)).map((at) => cellOf(grid, row, at));
+  const [sources, inputs, targets] = [src, trg_in, trg_out].map(cells);
+  const chips = [sources, inputs, targets].map((tokens) => tokens.map((token) => chip(token)));
+
+  const names = [src, trg_in, trg_out].map((grid) => grid.title);
+  const line = (at) => el("tr", {}, el("th", {}, names[at]), chips[at].map((node) => el("td", {}, node)));
+  const rows = el(".scroll", {}, el("table", {}, range(3).map(line)));
+  const capped = Math.max(src.shape[1], trg_in.shape[1]) > max_steps;
+  const story = el(".story");
+
+  const drawn = {
+    causal: mask(masks.causal, "trg", (r, c, on) => `step ${r + 1} ${on ? "sees" : "cannot see"} ${inputs[c].label}`),
+    padding: mask(masks.padding, "src", (r, c, on) => `${cellOf(src, r, c).label} is ${on ? "read" : "ignored"}`),
+    loss: mask(masks.loss, "trg", (r, c, on) => `${cellOf(trg_out, r, c).label} is ${on ? "scored" : "not scored"}`),
+  };
+  drawn.padding.children[row].classList.add("now");
+  drawn.loss.children[row].classList.add("now");
+
+  const show = (step) => {
+    range(steps).forEach((at) => {
+      chips[1][at].classList.toggle("unseen", at > step);
+      chips[2][at].classList.toggle("unseen", at !== step);
+      chips[2][at].classList.toggle("asked", at === step);
+      drawn.causal.children[at].classList.toggle("now", at === step);
+      drawn.loss.children[row].children[at].classList.toggle("asked", at === step);
+    });
+    const cell = chips[2][step].parentElement;
+    rows.scrollLeft = cell.offsetLeft + cell.offsetWidth + 120 - rows.clientWidth;
+    story.replaceChildren(el("b", {}, `Step ${step + 1} of ${steps}.`), ...tell(inputs, targets, step));
+  };
+
+  const card = (title, remark, body) => el(".card", {}, el("h3", {}, title), body, el("p.muted", {}, remark));
+  root.append(
+    el(".card", {}, player(root, { last: steps - 1, interval: () => 1100, show }).bar, rows, story,
+      capped && el(".muted", {}, `Only the first ${max_steps} columns are drawn.`)),
+    el(".masks", {},
+      card("Causal mask", "A row for each step. It sees itself and what came before, never its answer.", drawn.causal),
+      card("Padding mask", "A row for each source in the batch. Attention ignores the padding.", drawn.padding),
+      card("Loss mask", "A row for each target in the batch. <end> is scored; padding is not.", drawn.loss)),
+  );
+}
+
+function tell(inputs, targets, step) {
+  if (targets[step].role === "pad") {
+    return ["This column is only padding, there because another row is longer. Its prediction is not scored."];
+  }
+  const seen = inputs.slice(Math.max(0, step - 4), step + 1).map((token) => chip(token));
+  const stop = targets[step].role === "end" ? ["and so learns where to stop."] : [];
+  return ["The decoder sees the source and", ...(step > 4 ? ["…"] : []), ...seen, "and must predict", chip(targets[step]), ...stop]
+    .map((part) => (typeof part === "string" ? el("span", {}, part) : part));
+}
+
+function mask(values, side, describe) {
+  const rows = values.map((cells, r) =>
+    el(".row", {}, cells.map((on, c) => el(`.cell.${on ? side : "pad"}`, { "data-tip": describe(r, c, on) }, on))),
+  );
+  const height = Math.min(24, 168 / values.length);
+  return el(".rows.mask", { style: `--columns: ${values[0].length}; --digits: 1; --row: ${height}px` }, rows);
+}

@@ -1,0 +1,120 @@
+"""Widgets that show a value kept elsewhere, and report changes to it.
+
+Streamlit forgets a widget's value when its page is left. Here the visitor holds every value, so
+settings carry across pages, and a change that is refused puts its widget back.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from enc2dec.ui.state import visitor
+
+SIDES = {"src": "Source", "trg": "Target"}
+
+
+def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
+    """The keyword arguments that tie any widget to `value`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+
+
+def setting(section: str, name: str, shown: Any = None) -> dict[str, Any]:
+    """Tie a widget to one setting of the Config. `shown` stands in while that is None."""
+    value = getattr(getattr(visitor().config, section), name)
+
+    def report(new: Any) -> None:
+        visitor().change(**{section: {name: new}})
+
+    return bound(f"{section}.{name}", shown if value is None else value, report)
+
+
+def optional_slider(label: str, section: str, name: str, stops: Sequence[int], help: str) -> None:
+    """A slider over some stops and "no limit". A value set elsewhere becomes a stop too."""
+    value = getattr(getattr(visitor().config, section), name)
+
+    def report(new: int) -> None:
+        visitor().change(**{section: {name: new or None}})
+
+    st.select_slider(
+        label,
+        [*sorted({*stops, value or stops[0]}), 0],
+        format_func=lambda stop: f"{stop:,}" if stop else "no limit",
+        help=help,
+        **bound(f"{section}.{name}", value or 0, report),
+    )
+
+
+def stops_to(longest: int) -> list[int]:
+    """Slider stops for a length: every one while they are short, and then ever wider apart."""
+    stops = [2]
+    while stops[-1] < longest:
+        stops.append(min(longest, stops[-1] + 2 ** max(0, stops[-1].bit_length() - 6)))
+    return stops
+
+
+def side_picker() -> str:
+    side: str = st.segmented_control(
+        "Side",
+        list(SIDES),
+        default="src",
+        format_func=SIDES.__getitem__,
+        required=True,
+        key="side",
+        persist_state="session",
+        width="stretch",
+    )
+    return side
+
+
+def batch_size() -> None:
+    batching = visitor().config.batching
+
+    def switch(unit: str) -> None:
+        rows, tokens = (32, None) if unit == "rows" else (None, 4096)
+        visitor().change(batching={"batch_size": rows, "max_tokens": tokens})
+
+    st.segmented_control(
+        "Fill a batch by",
+        ["rows", "tokens"],
+        required=True,
+        width="stretch",
+        help="A token budget bounds rows times the wider side, so long pairs get fewer rows.",
+        **bound("batch_unit", "tokens" if batching.max_tokens else "rows", switch),
+    )
+    if batching.max_tokens:
+        stops = {batching.max_tokens, *(2**power for power in range(7, 16))}
+        st.select_slider("Tokens in a batch", sorted(stops), **setting("batching", "max_tokens"))
+    else:
+        rows = batching.row_limit or 1
+        stops = {rows, *(2**power for power in range(10))}
+        st.select_slider(
+            "Rows in a batch", sorted(stops), **setting("batching", "batch_size", rows)
+        )
+
+
+def pair_editor() -> None:
+    """The pair that Home and Shifting follow: typed, or a line of the corpus."""
+    you = visitor()
+
+    def edit(src: str, trg: str) -> None:
+        you.pair, you.line, you.error = (src, trg), None, None
+
+    def open_line(line: int | None) -> None:
+        if line is None:
+            you.line = None
+        else:
+            you.open_line(line)
+
+    (src, trg), (left, right, last) = you.pair, st.columns([5, 5, 2])
+    left.text_input("Source", live=True, **bound("src_text", src, lambda t: edit(t, you.pair[1])))
+    right.text_input("Target", live=True, **bound("trg_text", trg, lambda t: edit(you.pair[0], t)))
+    last.number_input(
+        "Or corpus line",
+        min_value=1,
+        value=None,
+        placeholder=f"1 to {you.pipe.corpus.lines[-1]}",
+        **bound("line", you.line, open_line),
+    )

@@ -1,0 +1,75 @@
+"""Putting things on a page. Streamlit's own text elements read Markdown, so none gets user text."""
+
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from enc2dec.charts.figure import Figure
+from enc2dec.charts.tables import pairs_view
+from enc2dec.charts.view import View, script, stylesheet
+from enc2dec.ragged import Ints
+from enc2dec.text import visible
+from enc2dec.ui.state import visitor
+
+LISTED_LINES = 100
+
+
+def heading(title: str, lead: str) -> None:
+    st.html(f'<h1 class="e2d-title">{escape(title)}</h1><p class="e2d-lead">{escape(lead)}</p>')
+
+
+def say(text: str, style: str = "small") -> None:
+    """A paragraph of exact text, in one of the styles of `app.css`."""
+    role = ' role="alert"' if style == "error" else ""
+    lines = "\n".join(escape(visible(line)) for line in text.split("\n"))
+    st.html(f'<p class="e2d-{style}"{role}>{lines}</p>')
+
+
+def takeaway(text: str) -> None:
+    say(text, "takeaway")
+
+
+def notes(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        say(sentence, "note")
+
+
+def tiles(figures: Mapping[str, str]) -> None:
+    cells = (f"<div><b>{escape(v)}</b> <span>{escape(k)}</span></div>" for k, v in figures.items())
+    st.html(f'<div class="e2d-tiles">{"".join(cells)}</div>')
+
+
+def chart(figure: Figure, key: str, description: str) -> None:
+    st.plotly_chart(figure, key=key, alt=description, config={"displayModeBar": False})
+
+
+def open_line(line: Any) -> None:
+    visitor().open_line(line)
+    st.session_state.go_home = True
+
+
+def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) -> None:
+    """Mount a view. What it emits is a line number, unless `on_pick` says otherwise."""
+
+    def picked() -> None:
+        if (value := st.session_state[key].get("picked")) is not None:
+            on_pick(value)
+
+    name = picture.name
+    mount = st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
+    mount(key=key, data=picture.data, on_picked_change=picked)
+
+
+def lines_behind(title: str, lines: Ints, key: str) -> None:
+    """A total that opens into its pairs. It is drawn only while it is open."""
+    if not len(lines):
+        return
+    box = st.expander(f"{title}: {len(lines):,}", key=f"open_{key}", on_change="rerun")
+    if box.open:
+        corpus = visitor().pipe.corpus
+        with box:
+            view(pairs_view(corpus, map(corpus.row_of, lines[:LISTED_LINES].tolist())), key)
+            if len(lines) > LISTED_LINES:
+                say(f"These are the first {LISTED_LINES}.")

@@ -1,0 +1,93 @@
+"""What surrounds every page: navigation, the sidebar, progress and errors."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+
+from enc2dec.charts.palette import css_variables
+from enc2dec.errors import Enc2DecError
+from enc2dec.ui import draw
+from enc2dec.ui.sidebar import sidebar
+from enc2dec.ui.state import visitor
+
+# A page's file name is its URL, and other people's links depend on it.
+PAGES = {
+    "Learn": {
+        "home": ("Home", "home"),
+        "tokens": ("Tokens", "match_word"),
+        "vocabulary": ("Vocabulary", "dictionary"),
+        "merges": ("Merges", "merge"),
+        "shifting": ("Shifting", "format_indent_increase"),
+        "padding": ("Padding", "grid_on"),
+        "memory": ("Truncation and memory", "content_cut"),
+    },
+    "Debug": {"corpus": ("Corpus", "table_rows")},
+}
+ICON = (files(__package__) / "icon.svg").read_text(encoding="utf-8")
+STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
+
+
+def run(folder: Path) -> None:
+    # An emoji or Material icon as the favicon would be fetched from another host.
+    st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=256)
+    st.html(f"<style>:root{{{css_variables()}}}{STYLE}</style>")
+    st.logo(ICON, size="medium")
+    sections = {
+        section: [
+            st.Page(
+                folder / f"{name}.py",
+                title=title,
+                icon=f":material/{icon}:",
+                default=name == "home",
+            )
+            for name, (title, icon) in pages.items()
+        ]
+        for section, pages in PAGES.items()
+    }
+    page = st.navigation(sections, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · enc2dec")
+    if st.session_state.pop("go_home", False):
+        st.switch_page(sections["Learn"][0])
+
+    you = visitor()
+    you.settle()
+    with st.sidebar:
+        sidebar(corpus_page=sections["Debug"][0])
+    # Always one element, empty or not, so that the page below keeps its place and its state.
+    with st.container(key="banner"):
+        if you.wish:
+            _progress()
+        if you.error:
+            _error(you.error)
+    try:
+        page.run()
+    except Enc2DecError as error:
+        draw.say(_sentence(error), "error")
+
+
+@st.fragment(run_every=0.3)
+def _progress() -> None:
+    job = visitor().job
+    if job is None or job.finished.is_set():
+        st.rerun()
+    task, done = job.status
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xxsmall"):
+            draw.say(f"{task}… Until it is done, the page shows what you had.", "progress")
+            st.progress(min(max(done, 0.0), 1.0))
+        st.button("Stop", on_click=visitor().give_up, icon=":material/stop_circle:")
+
+
+def _error(error: Enc2DecError) -> None:
+    def dismiss() -> None:
+        visitor().error = None
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        draw.say(f"{_sentence(error)}\nYour corpus and settings are unchanged.", "error")
+        st.button("Dismiss", on_click=dismiss)
+
+
+def _sentence(error: Enc2DecError) -> str:
+    text = str(error)
+    return text if error.path or "_" in text.split()[0] else text[0].upper() + text[1:]

@@ -1,0 +1,142 @@
+"""One visitor's corpus and settings. A change is only a wish until the whole pipeline accepts it.
+
+So bad input, or pressing Stop, leaves the visitor with exactly what they had.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from enc2dec.config import Config, CorpusSettings
+from enc2dec.corpus import Corpus, sample_corpus
+from enc2dec.errors import Enc2DecError
+from enc2dec.pipeline import Pipeline
+from enc2dec.progress import Progress
+from enc2dec.stages import Stages
+from enc2dec.ui.jobs import Job
+
+T = TypeVar("T")
+Reader = Callable[[Progress], Corpus]
+
+SAMPLE_VOCAB_SIZE = 800
+"""The sample is so small that the usual 2,000 tokens would leave few words to split."""
+OPENING = Config(tokenizer={"vocab_size": SAMPLE_VOCAB_SIZE}, batching={"batch_size": 32})
+INLINE_CHARACTERS = 100_000
+"""Training on less is over before a process could start."""
+
+_shared = Stages(recent=48)
+_sample = sample_corpus()
+OPENING_PAIR = (_sample.src[0], _sample.trg[0])
+
+
+class Working(Exception):
+    """The answer is being worked out in a job. Ask again later."""
+
+
+@dataclass(frozen=True)
+class Wish:
+    config: Config
+    corpus: Corpus | Reader
+
+
+class _VisitorStages(Stages):
+    """Shares results with every visitor, but runs slow stages as this visitor's job."""
+
+    def __init__(self) -> None:
+        self.job: Job | None = None
+        self._job_key: Hashable = None
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        return _shared.get(key, make)
+
+    def get_slow(self, key: Hashable, task: Callable[[Progress], T], characters: int) -> T:
+        if characters < INLINE_CHARACTERS or _shared.find(key) is not None:
+            return _shared.get_slow(key, task, characters)
+        result = self.in_job(key, task)
+        return _shared.get(key, lambda: result)
+
+    def in_job(self, key: Hashable, task: Callable[[Progress], T]) -> T:
+        if self.job is None or key != self._job_key:
+            self.stop()
+            self.job, self._job_key = Job(task), key
+        if not self.job.finished.is_set():
+            raise Working
+        result: T = self.job.result()
+        return result
+
+    def stop(self) -> None:
+        if self.job:
+            self.job.stop()
+        self.job = self._job_key = None
+
+
+@dataclass
+class Visitor:
+    wish: Wish | None = None
+    error: Enc2DecError | None = None
+    pair: tuple[str, str] = OPENING_PAIR
+    """What Home and Shifting follow, unless `line` names a line of the corpus."""
+    line: int | None = None
+    _stages: _VisitorStages = field(default_factory=_VisitorStages)
+
+    def __post_init__(self) -> None:
+        self.pipe = Pipeline(OPENING, corpus=_sample, _stages=self._stages)
+        self.sample_pipe = self.pipe
+
+    @property
+    def config(self) -> Config:
+        """What the controls should show: the wish, while there is one."""
+        return self.wish.config if self.wish else self.pipe.config
+
+    @property
+    def job(self) -> Job | None:
+        return self._stages.job
+
+    def change(self, **sections: Any) -> None:
+        """Wish for other settings, as `Config.replace` takes them."""
+        try:
+            corpus = self.wish.corpus if self.wish else self.pipe.corpus
+            self.wish, self.error = Wish(self.config.replace(**sections), corpus), None
+        except Enc2DecError as error:
+            self.error = error
+
+    def load(self, described: CorpusSettings, read: Reader | None) -> None:
+        """Wish for another corpus, or with no reader, for the sample. The settings carry over."""
+        config = self.config.replace(corpus=described)
+        untouched = SAMPLE_VOCAB_SIZE if self.config.corpus == CorpusSettings() else None
+        if config.tokenizer.kind == "bpe" and config.tokenizer.vocab_size == untouched:
+            config = config.replace(tokenizer={"vocab_size": None if read else SAMPLE_VOCAB_SIZE})
+        self.wish, self.error = Wish(config, read or _sample), None
+
+    def settle(self) -> None:
+        """Grant the wish, refuse it with an error, or leave it waiting for its job."""
+        if (wish := self.wish) is None:
+            return
+        try:
+            corpus = wish.corpus
+            if not isinstance(corpus, Corpus):
+                corpus = self._stages.in_job(corpus, corpus)
+                self.wish = replace(wish, corpus=corpus)
+            pipe = Pipeline(wish.config, corpus=corpus, _stages=self._stages)
+            pipe.plan()
+        except Working:
+            return
+        except Enc2DecError as error:
+            self.error = error
+        else:
+            another, self.pipe = corpus is not self.pipe.corpus, pipe
+            if another and (self.line or self.pair == OPENING_PAIR):  # keep what was typed
+                self.open_line(int(corpus.lines[corpus.blank.argmin()]))
+        self.give_up()
+
+    def give_up(self) -> None:
+        self.wish = None
+        self._stages.stop()
+
+    def open_line(self, line: int) -> None:
+        try:
+            pair = self.pipe.corpus[self.pipe.corpus.row_of(line)]
+        except Enc2DecError as error:
+            self.error = error
+        else:
+            self.pair, self.line, self.error = (pair.src, pair.trg), line, None

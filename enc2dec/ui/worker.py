@@ -1,0 +1,34 @@
+"""The far end of a job: read one task from stdin, and report on stdout until it is done."""
+
+import pickle
+import sys
+import time
+
+from enc2dec.errors import Enc2DecError
+
+SECONDS_BETWEEN_REPORTS = 0.1
+
+
+def main() -> None:
+    channel, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the channel
+    reported = 0.0
+
+    def send(kind: str, value: object) -> None:
+        # If the app has gone, this fails, which is what ends the worker.
+        pickle.dump((kind, value), channel, pickle.HIGHEST_PROTOCOL)
+        channel.flush()
+
+    def progress(task: str, done: float) -> None:
+        nonlocal reported
+        if done == 0 or time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            send("progress", (task, done))
+
+    try:
+        send("result", pickle.load(sys.stdin.buffer)(progress))
+    except Enc2DecError as error:
+        send("error", error)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""A batch is a rectangle, and the order decides how much of it is empty."""
+
+from typing import get_args
+
+import streamlit as st
+
+from enc2dec.charts.padding import batch_view, orders_view
+from enc2dec.config import Order
+from enc2dec.text import percent
+from enc2dec.ui import controls, draw, snippet, state
+
+ABOUT = {
+    "file": "As the corpus has them.",
+    "shuffle": "A new random order each epoch.",
+    "sorted": "Shortest first, the same each epoch.",
+    "bucket": "Similar lengths together, in shuffled batches.",
+}
+
+you = state.visitor()
+pipe = you.pipe
+order = pipe.config.batching.order
+draw.heading(
+    "Padding",
+    "Every row of a batch is padded to the longest, and padding costs as much to compute as text.",
+)
+
+plans = {name: pipe.replace(batching={"order": name}).plan() for name in get_args(Order)}
+plan = plans[order]
+other: Order = "shuffle" if order == "bucket" else "bucket"
+doing = "shuffling" if order == "bucket" else "bucketing"
+draw.takeaway(
+    f"{percent(plan.padding_share)} of this epoch is padding; "
+    f"{doing} makes it {percent(plans[other].padding_share)}."
+)
+draw.view(orders_view(plans, order), "orders", lambda name: you.change(batching={"order": name}))
+
+picture, panel = st.columns([3.6, 1], gap="medium")
+with panel:
+    st.selectbox("Order", list(ABOUT), help=ABOUT[order], **controls.setting("batching", "order"))
+    controls.batch_size()
+    last = len(plan) - 1
+    number = min(st.session_state.get("batch_number", 0), last)
+    st.number_input(
+        f"Batch, 0 to {last:,}",
+        min_value=0,
+        max_value=last,
+        **controls.bound("batch", number, lambda n: st.session_state.update(batch_number=n)),
+    )
+    st.number_input("Seed", min_value=0, **controls.setting("batching", "seed"))
+
+with picture:
+    lines = pipe.sequences.lines[plan.batches[number]]
+    draw.view(batch_view(pipe.batch(number), lines, pipe.src_tok, pipe.trg_tok), "batch_grid")
+    widest = lines[(plan.fit.src_cells + plan.fit.trg_cells)[plan.batches[number]].argmax()]
+    draw.say(
+        f"Batch {number:,} has {plan.cells[number]:,} cells, and {plan.pad_cells[number]:,} "
+        f"of them are padding. Its longest pair is on line {widest}."
+    )
+
+draw.notes(plan.losses.notes)
+draw.lines_behind("Pairs in this batch", lines, "batch_lines")
+snippet.show_code(
+    "for order in ['file', 'shuffle', 'sorted', 'bucket']:",
+    "    plan = pipe.replace(batching={'order': order}).plan()",
+    "    print(order, len(plan), f'{plan.padding_share:.2%}')",
+    "",
+    "loader = pipe.loader()  # a torch DataLoader of the batches drawn here",
+    f"batch = next(batch for number, batch in enumerate(loader) if number == {number})",
+    "print(batch.src.shape, batch.trg_out.shape)",
+    "print(int((~batch.src_mask).sum() + (~batch.trg_mask).sum()))",
+)

@@ -1,0 +1,72 @@
+"""What a vocabulary covers, and what falls out of it."""
+
+import numpy as np
+import streamlit as st
+
+from enc2dec.analysis.coverage import HOLD_OUT_EVERY
+from enc2dec.charts.tables import fallen_view
+from enc2dec.charts.vocabulary import counts_figure, coverage_figure
+from enc2dec.text import counted, percent
+from enc2dec.ui import controls, draw, snippet, state
+
+pipe = state.pipeline()
+draw.heading(
+    "Vocabulary",
+    "A few words make up most of a text, and the rest never run out. Try another size.",
+)
+message, picker = st.columns([4, 1.2], vertical_alignment="center")
+with picker:
+    name = controls.side_picker()
+side, coverage = pipe.side(name), pipe.coverage(name)
+tok, rate = side.tok, coverage.held_out_unk_rate
+unit = "character" if tok.kind == "char" else "word"
+
+story = []
+if rate is None:
+    story.append(f"With under {HOLD_OUT_EVERY} lines, none can be held out.")
+else:
+    story.append(
+        f"With {len(tok):,} ids for whole {unit}s, "
+        f"{percent(rate)} of the {unit}s in held-out text are <unk>."
+    )
+if tok.kind == "bpe":
+    story.append(
+        f"BPE of that size has no <unk>: "
+        f"it splits {percent(coverage.fallen_share)} of the corpus's words instead."
+    )
+else:
+    story.append(f"In the corpus itself, <unk> takes {percent(coverage.fallen_share)}.")
+with message:
+    draw.takeaway(" ".join(story))
+
+left, right = st.columns([3, 2], gap="medium")
+with left:
+    draw.say("Coverage against size", "name")
+    draw.chart(coverage_figure(coverage, len(tok), name, unit), "coverage", "Coverage against size")
+with right:
+    draw.say("The most frequent tokens", "name")
+    draw.chart(counts_figure(coverage, tok, name), "counts", "The most frequent tokens")
+
+draw.say(
+    f"{coverage.fallen_words:,} of {counted(coverage.distinct_words, f'distinct {unit}')} "
+    "have no token of their own",
+    "name",
+)
+if coverage.fallen:
+    draw.view(fallen_view(coverage.fallen, pipe.corpus, tok, name), "fallen")
+draw.say(
+    f"The table lists the {len(coverage.fallen)} most frequent. For the held-out figures, one line "
+    f"in {HOLD_OUT_EVERY} is set aside and a whole-{unit} vocabulary is built from the others."
+    + " The vocabulary is shared, so both sides are counted."
+    * pipe.config.tokenizer.shared
+)
+draw.notes(tok.notes)
+draw.lines_behind(
+    "Pairs with an unknown token", pipe.corpus.lines[np.unique(side.unknown_rows)], "unknown"
+)
+snippet.show_code(
+    f"coverage = pipe.coverage({name!r})",
+    f"print(len(pipe.{name}_tok), coverage.fallen_words, coverage.distinct_words)",
+    "print(f'{coverage.fallen_share:.2%}')",
+    *(["print(f'{coverage.held_out_unk_rate:.2%}')"] if rate is not None else []),
+)
