@@ -12,7 +12,6 @@ draw.heading(
 controls.pair_editor()
 
 journey = state.journey()
-draw.view(journey_view(journey, pipe.src_tok, pipe.trg_tok), "journey")
 
 src, trg = journey.src, journey.trg
 story = [f"The source is {counted(len(src.pieces), 'token')} and the target {len(trg.pieces):,}."]
@@ -37,4 +36,5 @@ else:
         "print(journey.memory)",
     ]
 draw.takeaway(" ".join(story))
+draw.view(journey_view(journey, pipe.src_tok, pipe.trg_tok), "journey")
 snippet.show_code(snippet.follow_code(), *code)

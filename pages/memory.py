@@ -107,8 +107,7 @@ with picture:
         draw.chart(tradeoff_figure(tradeoff, now), "tradeoff", "Loss against saving")
 
 draw.say(f"The worst batch is number {memory.worst:,}", "name")
-lines = sequences.lines[memory.plan.batches[memory.worst]]
-draw.view(batch_view(pipe.batch(memory.worst), lines, pipe.src_tok, pipe.trg_tok), "worst_batch")
+draw.view(batch_view(pipe, memory.worst), "worst_batch")
 draw.view(moments_view(worst), "moments")
 draw.say(
     f"These estimates count live tensors on a CPU, for {pipe.spec.parameter_count:,} parameters in "

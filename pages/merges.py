@@ -41,13 +41,13 @@ text = words.text_input(
 
 steps = len(tok.merges)
 player = merges_view(trace, side.run.table, steps, text or example, name, base=len(tok) - steps)
-draw.view(player, "merges")
 
 before, after = player.data["lengths"][0], int(side.run.table.counts @ side.word_ids.lengths)
 draw.takeaway(
     f"With {counted(steps, 'merge')}, {before:,} characters become {after:,} tokens: "
     f"{before / after:.1f} characters a token."
 )
+draw.view(player, "merges")
 draw.notes(tok.notes)
 texts = (
     "pipe.corpus.src + pipe.corpus.trg" if pipe.config.tokenizer.shared else f"pipe.corpus.{name}"

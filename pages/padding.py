@@ -50,7 +50,7 @@ with panel:
 
 with picture:
     lines = pipe.sequences.lines[plan.batches[number]]
-    draw.view(batch_view(pipe.batch(number), lines, pipe.src_tok, pipe.trg_tok), "batch_grid")
+    draw.view(batch_view(pipe, number), "batch_grid")
     widest = lines[(plan.fit.src_cells + plan.fit.trg_cells)[plan.batches[number]].argmax()]
     draw.say(
         f"Batch {number:,} has {plan.cells[number]:,} cells, and {plan.pad_cells[number]:,} "

@@ -7,7 +7,7 @@ from enc2dec.ui import controls, draw, snippet, state
 pipe = state.pipeline()
 draw.heading(
     "Shifting",
-    "In teacher forcing, the decoder reads the true target one step late and predicts what is next.",
+    "In teacher forcing, the decoder reads the true target one step late and must predict it.",
 )
 controls.pair_editor()
 
@@ -16,7 +16,6 @@ if journey.batch is None:
     line = int(pipe.sequences.lines[pipe.plan().fit.kept.argmax()])
     draw.notes([f"Your pair joins no batch: {journey.left_out}. This is line {line} instead."])
     journey, follow = pipe.follow_line(line), f"journey = pipe.follow_line({line})"
-draw.view(shift_view(journey, pipe.src_tok, pipe.trg_tok), "shift")
 
 ending = (
     "one for each, and one for <end>"
@@ -25,6 +24,7 @@ ending = (
 )
 predictions = counted(journey.trg.kept + journey.has_end, "scored prediction")
 draw.takeaway(f"{counted(journey.trg.kept, 'target token')}, {predictions}: {ending}.")
+draw.view(shift_view(journey, pipe.src_tok, pipe.trg_tok), "shift")
 snippet.show_code(
     follow,
     "batch, row = journey.batch, journey.row",

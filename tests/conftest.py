@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from enc2dec import read_corpus, sample_corpus
+from enc2dec.cli.main import main
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -24,3 +27,25 @@ def data():
     if not (folder / "MANIFEST.tsv").is_file():
         unavailable("the public test corpora are absent: set ENC2DEC_DATA to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def multi30k(data):
+    return read_corpus(data / "multi30k/train.en.gz", data / "multi30k/train.de.gz")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return sample_corpus()
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process. Returns its exit status, stdout and stderr."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return (stop.value.code, *capsys.readouterr())
+
+    return run

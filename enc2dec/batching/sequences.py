@@ -10,6 +10,9 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Bools, Ints, Ragged
 from enc2dec.tokenization import Tokenizer
 
+GOLDEN = 0.6180339887
+"""Its multiples spread evenly between whole numbers, so document sizes need no seed."""
+
 
 @dataclass(frozen=True)
 class Markers:
@@ -59,7 +62,7 @@ class Sequences:
     def as_documents(self, width: int) -> "Sequences":
         """Join neighbouring pairs into documents that fill at most `width` cells on either side.
 
-        Real documents vary in length, so these take turns to fill 8/8, 3/8, 6/8 ... of the width.
+        Real documents vary in length, so each gets its own size, from an eighth of the width up.
         A pair that is too long or has an empty side stays alone, to be counted as before.
         """
         starts: list[int] = []
@@ -67,7 +70,7 @@ class Sequences:
         sizes = zip(self.src.lengths.tolist(), self.trg.lengths.tolist(), strict=True)
         for row, ((src, trg), empty) in enumerate(zip(sizes, self.empty.tolist(), strict=True)):
             if empty or src > src_room or trg > trg_room:
-                size = width * ((7 + 3 * len(starts)) % 8 + 1) // 8
+                size = round(width * (1 - 7 / 8 * (len(starts) * GOLDEN % 1)))
                 src_room, trg_room = (-1, -1) if empty else (size, size - 1)
                 starts.append(row)
             src_room, trg_room = src_room - src, trg_room - trg

@@ -44,12 +44,12 @@ def axis(settings: Figure) -> Figure:
     return {"automargin": True, "tickfont": _FONT, **settings, "title": title}
 
 
-def rule(at: float, text: str, colour: str, along: str = "paper") -> Figure:
+def rule(at: float, text: str, colour: str, along: str = "paper", low: bool = False) -> Figure:
     """A labelled vertical line, as tall as the figure or as one axis's domain."""
-    label = {"text": f" {text} ", "textangle": 0, "textposition": "end"}
+    label = {"text": f" {text} ", "textangle": 0, "textposition": "start" if low else "end"}
     return {
         "type": "line",
         **{"x0": at, "x1": at, "y0": 0, "y1": 1, "yref": along},
         "line": {"color": colour, "width": 2, "dash": "dot"},
-        "label": {**label, "xanchor": "left", "yanchor": "top"},
+        "label": {**label, "xanchor": "left", "yanchor": "bottom" if low else "top"},
     }

@@ -4,21 +4,23 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from enc2dec.batching.collate import Arrays
 from enc2dec.batching.plan import EpochPlan
 from enc2dec.charts.cells import grid
 from enc2dec.charts.view import Data, View
 from enc2dec.config import Order
-from enc2dec.ragged import Ints
+from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, percent
-from enc2dec.tokenization import Tokenizer
 
 COLUMNS = 60
 
 
-def batch_view(batch: Arrays, lines: Ints, src_tok: Tokenizer, trg_tok: Tokenizer) -> View:
-    src, trg = grid(batch, "src", src_tok), grid(batch, "trg_out", trg_tok)
-    return View("batch", {"src": src, "trg": trg, "lines": lines[: len(src["ids"])].tolist()})
+def batch_view(pipe: Pipeline, number: int) -> View:
+    batch, plan, sequences = pipe.batch(number), pipe.plan(), pipe.sequences
+    src, trg = grid(batch, "src", pipe.src_tok), grid(batch, "trg_out", pipe.trg_tok)
+    examples = plan.batches[number][: len(src["ids"])]
+    src["cut"] = (sequences.src.lengths[examples] - plan.fit.src_cells[examples]).tolist()
+    trg["cut"] = (sequences.trg_cells[examples] - plan.fit.trg_cells[examples]).tolist()
+    return View("batch", {"src": src, "trg": trg, "lines": sequences.lines[examples].tolist()})
 
 
 def orders_view(plans: Mapping[Order, EpochPlan], chosen: Order) -> View:

@@ -36,7 +36,7 @@ def coverage_figure(coverage: Coverage, size: int, side: str, unit: str) -> Figu
             "hoverformat": ".1%",
             "range": [0, 1.02],
         },
-        shapes=[rule(size, f"{size:,}", ROLES[side])],
+        shapes=[rule(size, f"{size:,}", ROLES[side], low=True)],
         height=300,
     )
 

@@ -77,7 +77,7 @@ def predict_memory(
     """Estimate one step on a batch of this shape.
 
     >>> print(predict_memory(ModelSpec(), rows=8, src_len=10, trg_len=10))
-    1.58 GiB (estimate) at the update: weights 356 MiB, gradients 356 MiB, optimiser 900 MiB
+    1.57 GiB (estimate) at the update: weights 356 MiB, gradients 356 MiB, optimiser 900 MiB
     """
     if str(device) != "cpu":
         cause = f"there is no memory estimate for the device {quoted(str(device))}"

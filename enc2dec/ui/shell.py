@@ -63,7 +63,7 @@ def run(folder: Path) -> None:
     try:
         page.run()
     except Enc2DecError as error:
-        draw.say(_sentence(error), "error")
+        draw.say(f"Error: {error}", "error")
 
 
 @st.fragment(run_every=0.3)
@@ -84,10 +84,5 @@ def _error(error: Enc2DecError) -> None:
         visitor().error = None
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw.say(f"{_sentence(error)}\nYour corpus and settings are unchanged.", "error")
+        draw.say(f"Error: {error}\nYour corpus and settings are unchanged.", "error")
         st.button("Dismiss", on_click=dismiss)
-
-
-def _sentence(error: Enc2DecError) -> str:
-    text = str(error)
-    return text if error.path or "_" in text.split()[0] else text[0].upper() + text[1:]

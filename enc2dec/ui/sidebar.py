@@ -36,9 +36,14 @@ def sidebar(corpus_page: StreamlitPage) -> None:
         kind = bound("tokenizer.kind", settings.kind, _change_kind)
         st.segmented_control("Tokenizer", get_args(Kind), required=True, width="stretch", **kind)
         _size_slider()
-    with st.popover("More settings", icon=":material/tune:", width="stretch"):
-        _tokenizer_options()
-        _settings_file()
+    # A closed popover's widgets would never receive their values, so they exist only while open.
+    more = st.popover(
+        "More settings", icon=":material/tune:", width="stretch", key="more", on_change="rerun"
+    )
+    if more.open:
+        with more:
+            _tokenizer_options()
+            _settings_file()
 
 
 def _change_kind(kind: Kind) -> None:

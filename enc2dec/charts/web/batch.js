@@ -8,10 +8,11 @@ function draw(root, { src, trg, lines }, emit) {
     node.querySelectorAll(".row").forEach((row, at) => {
       row.dataset.key = `row${at}`;
       row.onclick = () => emit(lines[at]);
+      if (grid.cut[at]) row.append(el(".cell.cut", { "data-tip": `${counted(grid.cut[at], "cell")} cut` }));
       for (const cell of row.children) cell.dataset.tip = `line ${lines[at]}, ${cell.dataset.tip}`;
     });
     return node;
   });
-  const hint = el("span.muted", {}, "Hover over a cell for its token; click a row to open its pair.");
-  root.append(el(".sides", {}, tensors), el(".foot", {}, legend("src", "trg", "end", "unk", "pad"), hint));
+  const hint = el("span.muted", {}, "Click a row to open its pair.");
+  root.append(el(".sides", {}, tensors), el(".foot", {}, legend("src", "trg", "end", "unk", "pad", "cut"), hint));
 }

@@ -4,6 +4,7 @@ function draw(root, data) {
   const stage = (names, ...body) =>
     el(".stage", {}, el(".names", {}, names.map(([n, name]) => el("", {}, el("i", {}, n), name))), body);
 
+  root.classList.toggle("compact", Math.max(data.src.groups.length, data.trg.groups.length) > 8);
   root.append(
     stage([[1, "Text"]], textSpans(data.src), textSpans(data.trg)),
     stage([[2, "Tokens"], [3, "Ids"]], tokenRow(data.src), tokenRow(data.trg)),
