@@ -54,9 +54,11 @@ draw.say(
 )
 if coverage.fallen:
     draw.view(fallen_view(coverage.fallen, pipe.corpus, tok, name), "fallen")
+if len(coverage.fallen) < coverage.fallen_words:
+    draw.say(f"These are the {len(coverage.fallen)} most frequent.")
 draw.say(
-    f"The table lists the {len(coverage.fallen)} most frequent. For the held-out figures, one line "
-    f"in {HOLD_OUT_EVERY} is set aside and a whole-{unit} vocabulary is built from the others."
+    f"For the held-out figures, one line in {HOLD_OUT_EVERY} is set aside "
+    f"and a whole-{unit} vocabulary is built from the others."
     + " The vocabulary is shared, so both sides are counted."
     * pipe.config.tokenizer.shared
 )

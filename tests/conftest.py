@@ -1,16 +1,14 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from benchmarks.harness import DATA
 from enc2dec import read_corpus, sample_corpus
 from enc2dec.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-ROOT = Path(__file__).parent.parent
 
 
 def unavailable(reason):
@@ -23,10 +21,9 @@ def unavailable(reason):
 @pytest.fixture(scope="session")
 def data():
     """The folder of public corpora, which is not part of the repository."""
-    folder = Path(os.environ.get("ENC2DEC_DATA", ROOT.parent / "shared" / "data")).resolve()
-    if not (folder / "MANIFEST.tsv").is_file():
+    if not (DATA / "MANIFEST.tsv").is_file():
         unavailable("the public test corpora are absent: set ENC2DEC_DATA to their folder")
-    return folder
+    return DATA
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness import ROOT
 from enc2dec import Config, Enc2DecError, Pipeline
 from enc2dec.files import write_files
-from tests.conftest import ROOT
 
 
 def test_format_version_1_still_opens_whole():

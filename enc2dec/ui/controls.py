@@ -16,8 +16,11 @@ SIDES = {"src": "Source", "trg": "Target"}
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
     """The keyword arguments that tie any widget to `value`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    state = st.session_state
+    # Sending an unchanged value would undo what is being typed. But on another page, the same key
+    # is a new widget that has not been told yet.
+    if key not in state or state[key] != value or state.page != state.get("drawn_page"):
+        state[key] = value
     return {"key": key, "on_change": lambda: report(st.session_state[key])}
 
 

@@ -50,6 +50,7 @@ def run(folder: Path) -> None:
     if st.session_state.pop("go_home", False):
         st.switch_page(sections["Learn"][0])
 
+    st.session_state.page = page.url_path
     you = visitor()
     you.settle()
     with st.sidebar:
@@ -64,6 +65,7 @@ def run(folder: Path) -> None:
         page.run()
     except Enc2DecError as error:
         draw.say(f"Error: {error}", "error")
+    st.session_state.drawn_page = page.url_path
 
 
 @st.fragment(run_every=0.3)
@@ -73,10 +75,10 @@ def _progress() -> None:
         st.rerun()
     task, done = job.status
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Stop", on_click=visitor().give_up, icon=":material/stop_circle:")
         with st.container(gap="xxsmall"):
             draw.say(f"{task}… Until it is done, the page shows what you had.", "progress")
             st.progress(min(max(done, 0.0), 1.0))
-        st.button("Stop", on_click=visitor().give_up, icon=":material/stop_circle:")
 
 
 def _error(error: Enc2DecError) -> None:
@@ -84,5 +86,5 @@ def _error(error: Enc2DecError) -> None:
         visitor().error = None
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        draw.say(f"Error: {error}\nYour corpus and settings are unchanged.", "error")
         st.button("Dismiss", on_click=dismiss)
+        draw.say(f"Error: {error}\nYour corpus and settings are unchanged.", "error")

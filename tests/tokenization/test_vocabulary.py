@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.harness import ROOT
 from enc2dec import Enc2DecError, load_tokenizer, train_tokenizer
 from enc2dec.tokenization.word import split_words
-from tests.conftest import ROOT
 
 TEXT = ["b a a c", "a c d"]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -1,0 +1,121 @@
+"""Server time for every control on every page, with Multi30k train en-de loaded.
+
+Each control is moved to values that it has not had, so no answer is a cached one. The time is one
+whole script run under AppTest: callbacks, the pipeline, the page and its messages, with no browser.
+"""
+
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import Any
+
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.harness import DATA
+from benchmarks.session import PAGE_NAMES, finish_work, go_to, start
+from enc2dec.config import CorpusSettings
+from enc2dec.pipeline import open_corpus
+
+TARGET = 0.3
+KINDS = ("select_slider", "selectbox", "segmented_control", "toggle", "number_input", "text_input")
+LIMITS = (40, 25, 12)
+VALUES: dict[str, tuple[Any, ...]] = {
+    "tokenizer.vocab_size": (500, 4000, 32000),
+    "tokenizer.kind": ("char", "word"),
+    "batching.src_max": LIMITS,
+    "batching.trg_max": LIMITS,
+    "batching.batch_size": (1, 16, 512),
+    "batching.max_tokens": (128, 1024, 32768),
+    "exact_size": (777, 12345),
+    "side": ("trg", "src"),
+}
+seeds = count(1)
+
+
+def values_for(widget: Any) -> tuple[Any, ...]:
+    if widget.key in VALUES:
+        return VALUES[widget.key]
+    if widget.type == "toggle":
+        return (not widget.value,)
+    if widget.type == "number_input":
+        return (3, 7)
+    if widget.type == "text_input":
+        return ("dog", "Ein Mann mit einem orangefarbenen Hut, der etwas anstarrt.")
+    return tuple(option for option in widget.options if option != widget.value)[:3]
+
+
+def controls(app: AppTest) -> dict[str, Any]:
+    return {widget.key: widget for kind in KINDS for widget in getattr(app, kind)}
+
+
+def moves(app: AppTest, page: str, settings: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
+    """Each move's control, the time to its answer, and the time until any job behind it ends."""
+    visitor = app.session_state["visitor"]
+    opening = visitor.config
+
+    def reset() -> None:
+        visitor.change(**dict(opening.replace(**settings).replace(batching={"seed": next(seeds)})))
+        app.session_state["more"] = True
+        finish_work(app.run())
+
+    def timed(name: str) -> tuple[str, float, float]:
+        app.session_state["more"] = True
+        begin = time.perf_counter()
+        app.run()
+        answered, waiting = time.perf_counter() - begin, visitor.wish is not None
+        finish_work(app)
+        assert not app.exception
+        assert visitor.error is None, visitor.error
+        return name, answered, (time.perf_counter() - begin) * waiting
+
+    reset()
+    app.switch_page(f"../pages/{page}.py")
+    yield timed("opening the page")
+    for key, widget in controls(app).items():
+        for value in values_for(widget):
+            reset()
+            if key in controls(app):
+                controls(app)[key].set_value(value)
+                yield timed(key)
+    visitor.change(**dict(opening))
+
+
+def main() -> None:
+    st.config.set_option("server.address", "127.0.0.1")
+    st.config.set_option("logger.level", "error")
+    app = start()
+    corpus = CorpusSettings(paths=tuple(str(DATA / f"multi30k/train.{s}.gz") for s in ("en", "de")))
+    app.session_state["visitor"].load(corpus, partial(open_corpus, corpus))
+    finish_work(go_to(app, "corpus"))
+    held = app.session_state["visitor"].pipe  # keeps its training in the cache
+    budget = {"batch_size": None, "max_tokens": 4096, "order": "bucket"}
+    scenes = {
+        "opening": {},
+        "8k, bucketed": {"tokenizer": {"vocab_size": 8000}, "batching": budget},
+    }
+
+    slowest, jobs = 0.0, defaultdict(list)
+    print(f"{len(held.corpus):,} pairs\n{'settings':14}{'page':12}moves  median  slowest")
+    for scene, settings in scenes.items():
+        for page in PAGE_NAMES:
+            results = list(moves(app, page, settings))
+            name, worst, _ = max(results, key=lambda result: result[1])
+            median = statistics.median(result[1] for result in results)
+            figures = f"{len(results):5}{median * 1e3:5.0f} ms{worst * 1e3:6.0f} ms"
+            print(f"{scene:14}{page:12}{figures}  {name}")
+            slowest = max(slowest, worst)
+            for name, _, seconds in results:
+                jobs[name] += [seconds] * (seconds > 0)
+    for name, times in jobs.items():
+        if times:
+            print(f"{name} answers with a progress bar, and trains for up to {max(times):.1f} s")
+    print(f"Slowest answer {slowest * 1e3:.0f} ms; the target is {TARGET * 1e3:.0f} ms")
+    raise SystemExit(slowest > TARGET)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""What a person does in the app."""
+
+from playwright.sync_api import expect
+
+
+def idle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    expect(page.locator("h1")).to_have_text("What the model is fed" if title == "Home" else title)
+    idle(page)
+
+
+def enter(page, label, text):
+    box = page.locator(f'input[aria-label^="{label}"]')
+    box.fill(str(text))
+    box.press("Enter")
+
+
+def upload(page, *files):
+    page.get_by_test_id("stMain").get_by_text("Upload", exact=True).first.click()
+    boxes = page.get_by_test_id("stMain").locator("input[type=file]")
+    expect(boxes).to_have_count(2)
+    for number, file in enumerate(files):
+        with page.expect_response(lambda response: "upload_file" in response.url):
+            boxes.nth(number).set_input_files(file)
+        idle(page)
+    page.get_by_role("button", name="Load", exact=True).click()
+
+
+def takeaway(page):
+    return page.locator(".e2d-takeaway")
+
+
+def tensor(page, title):
+    """The ids drawn in a tensor, row by row, without padding."""
+    rows = page.locator(f'[data-tensor="{title}"] .row')
+    return rows.evaluate_all(
+        "rows => rows.map(row => [...row.querySelectorAll('.cell:not(.pad, .cut)')]"
+        ".map(cell => Number(cell.textContent)))"
+    )
