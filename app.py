@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from enc2dec.ui.shell import run
+from enc2dec.ui.shell import lifespan, run
 
 
 def main() -> None:
@@ -13,4 +13,4 @@ def main() -> None:
 
 # Beside a pages/ folder, navigation at the top level would be skipped by a first visit that is a
 # deep link. Inside st.App it never is.
-app = st.App(main)
+app = st.App(main, lifespan=lifespan)

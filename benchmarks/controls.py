@@ -4,6 +4,7 @@ Each control is moved to values that it has not had, so no answer is a cached on
 whole script run under AppTest: callbacks, the pipeline, the page and its messages, with no browser.
 """
 
+import logging
 import statistics
 import time
 from collections import defaultdict
@@ -86,7 +87,7 @@ def moves(app: AppTest, page: str, settings: dict[str, Any]) -> Iterator[tuple[s
 
 def main() -> None:
     st.config.set_option("server.address", "127.0.0.1")
-    st.config.set_option("logger.level", "error")
+    logging.disable(logging.WARNING)  # AppTest warns at every touch of its state
     app = start()
     corpus = CorpusSettings(paths=tuple(str(DATA / f"multi30k/train.{s}.gz") for s in ("en", "de")))
     app.session_state["visitor"].load(corpus, partial(open_corpus, corpus))

@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.real_step import build, measure
 from enc2dec import Config, Enc2DecError, ModelSpec, Pipeline, predict_memory
-from tests.real_step import build, measure
 
 SMALL = ModelSpec(
     d_model=64,

@@ -1,5 +1,6 @@
 """Putting things on a page. Streamlit's own text elements read Markdown, so none gets user text."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any
@@ -59,7 +60,8 @@ def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) ->
 
     name = picture.name
     mount = st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
-    mount(key=key, data=picture.data, on_picked_change=picked)
+    # As text, because Streamlit would import pandas just to look for data frames in a dict.
+    mount(key=key, data=json.dumps(picture.data), on_picked_change=picked)
 
 
 def lines_behind(title: str, lines: Ints, key: str) -> None:

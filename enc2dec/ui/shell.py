@@ -1,7 +1,10 @@
 """What surrounds every page: navigation, the sidebar, progress and errors."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
+from threading import Thread
 
 import streamlit as st
 
@@ -10,6 +13,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.ui import draw
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
+from enc2dec.ui.visitor import warm_up
 
 # A page's file name is its URL, and other people's links depend on it.
 PAGES = {
@@ -26,6 +30,12 @@ PAGES = {
 }
 ICON = (files(__package__) / "icon.svg").read_text(encoding="utf-8")
 STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    Thread(target=warm_up, daemon=True).start()
+    yield
 
 
 def run(folder: Path) -> None:

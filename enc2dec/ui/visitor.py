@@ -5,6 +5,7 @@ So bad input, or pressing Stop, leaves the visitor with exactly what they had.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import Any, TypeVar
 
 from enc2dec.config import Config, CorpusSettings
@@ -26,7 +27,14 @@ INLINE_CHARACTERS = 100_000
 
 _shared = Stages(recent=48)
 _sample = sample_corpus()
+_opening, _warming = Pipeline(OPENING, corpus=_sample, _stages=_shared), Lock()
 OPENING_PAIR = (_sample.src[0], _sample.trg[0])
+
+
+def warm_up() -> None:
+    """Train on the sample, once. The server does it while the first browser is loading."""
+    with _warming:
+        _opening.plan()
 
 
 class Working(Exception):
@@ -80,8 +88,8 @@ class Visitor:
     _stages: _VisitorStages = field(default_factory=_VisitorStages)
 
     def __post_init__(self) -> None:
-        self.pipe = Pipeline(OPENING, corpus=_sample, _stages=self._stages)
-        self.sample_pipe = self.pipe
+        warm_up()
+        self.pipe = self.sample_pipe = _opening
 
     @property
     def config(self) -> Config:

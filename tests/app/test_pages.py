@@ -32,7 +32,7 @@ def text_of(app):
 
 
 def views_of(app):
-    return [element.proto.json for element in app.get("bidi_component")]
+    return [json.loads(element.proto.json) for element in app.get("bidi_component")]
 
 
 def button(app, label):
