@@ -99,7 +99,8 @@ def main() -> None:
         "8k, bucketed": {"tokenizer": {"vocab_size": 8000}, "batching": budget},
     }
 
-    slowest, jobs = 0.0, defaultdict(list)
+    slowest = 0.0
+    jobs: defaultdict[str, list[float]] = defaultdict(list)
     print(f"{len(held.corpus):,} pairs\n{'settings':14}{'page':12}moves  median  slowest")
     for scene, settings in scenes.items():
         for page in PAGE_NAMES:

@@ -18,7 +18,8 @@ PICTURE = """[...document.querySelectorAll('.st-key-journey *')]
 def seconds_to_paint(browser: Browser, command: list[str], selector: str) -> float:
     page = browser.new_page(viewport={"width": 1280, "height": 720})  # with an empty cache
     start = time.perf_counter()
-    with server(command) as url:
+    # pip has compiled Streamlit's source, so let Python keep ours compiled too, as it usually does.
+    with server(command, env={"PYTHONDONTWRITEBYTECODE": ""}) as url:
         page.goto(url, wait_until="commit")
         page.wait_for_function(f"() => {selector}", polling=20)
         seconds = time.perf_counter() - start

@@ -60,8 +60,8 @@ def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) ->
 
     name = picture.name
     mount = st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
-    # As text, because Streamlit would import pandas just to look for data frames in a dict.
-    mount(key=key, data=json.dumps(picture.data), on_picked_change=picked)
+    # As bytes: given anything else, Streamlit imports pandas to look for data frames in it.
+    mount(key=key, data=json.dumps(picture.data).encode(), on_picked_change=picked)
 
 
 def lines_behind(title: str, lines: Ints, key: str) -> None:

@@ -23,8 +23,10 @@ def show_code(*lines: str, config: Config | None = None) -> None:
         "",
         *lines,
     ]
-    with st.expander("Show the code", icon=":material/code:"):
-        st.code("\n".join(code), language="python")
+    # Only when open: the highlighter is the largest script that the browser would have to load.
+    box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
+    if box.open:
+        box.code("\n".join(code), language="python")
 
 
 def follow_code() -> str:

@@ -32,7 +32,7 @@ def text_of(app):
 
 
 def views_of(app):
-    return [json.loads(element.proto.json) for element in app.get("bidi_component")]
+    return [element.proto.bytes.decode() for element in app.get("bidi_component")]
 
 
 def button(app, label):
@@ -57,7 +57,8 @@ SETTINGS = {
 def test_show_the_code_runs_and_gives_the_numbers_shown(app, page, settings, capsys):
     app.session_state.visitor.change(**SETTINGS[settings])
     finish_work(go_to(app, page))
-    assert "Error" not in text_of(app)
+    app.session_state.code = True
+    assert "Error" not in text_of(app.run())
     exec(app.code[0].value, {})
 
     drawn = text_of(app).replace(",", "") + re.sub(

@@ -49,7 +49,7 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   old?.stop?.();
   const root = el(".view");
   root.kept = old?.kept ?? {};
-  draw(root, JSON.parse(data), (value) => setTriggerValue("picked", value));
+  draw(root, JSON.parse(new TextDecoder().decode(data)), (value) => setTriggerValue("picked", value));
   linkHover(root);
   if (old) old.replaceWith(root);
   else parentElement.append(root);

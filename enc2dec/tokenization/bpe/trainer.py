@@ -97,7 +97,9 @@ def merge_pairs(
 
     def offer(pair: int) -> None:
         if count[pair] >= min_count:
-            heapq.heappush(heap, (-count[pair], halves[pair, 0], halves[pair, 1], pair))
+            heapq.heappush(
+                heap, (-int(count[pair]), int(halves[pair, 0]), int(halves[pair, 1]), pair)
+            )
 
     entries, offered, pairs = 0, 0, int(pair_at.max()) + 1
     for at in range(len(symbol)):
