@@ -14,6 +14,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.progress import Progress
 from enc2dec.stages import Stages
+from enc2dec.tokenization import Tokenizer
 from enc2dec.ui.jobs import Job
 
 T = TypeVar("T")
@@ -85,6 +86,8 @@ class Visitor:
     pair: tuple[str, str] = OPENING_PAIR
     """What Home and Shifting follow, unless `line` names a line of the corpus."""
     line: int | None = None
+    brought: dict[str, Tokenizer] = field(default_factory=dict)
+    """The tokenizers that this visitor uploaded or fetched, by the name that the pages show."""
     _stages: _VisitorStages = field(default_factory=_VisitorStages)
 
     def __post_init__(self) -> None:
