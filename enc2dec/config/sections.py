@@ -6,14 +6,31 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from enc2dec.config.base import Count, PathText, Seed, Settings
+from enc2dec.config.styles import (
+    STYLES,
+    Alphabet,
+    BpeRules,
+    Marker,
+    Normalise,
+    Splitting,
+    Style,
+    Tie,
+)
 from enc2dec.text import quoted
 
-Kind = Literal["bpe", "word", "char"]
+Kind = Literal["bpe", "word", "char", "sentencepiece"]
 Overflow = Literal["cut", "cut-keep-end", "drop"]
 Order = Literal["file", "shuffle", "sorted", "bucket"]
 
 DEFAULT_BPE_SIZE = 2000
 DEFAULT_ROWS = 64
+SUBWORD_KINDS = ("bpe", "sentencepiece")
+_ONLY_FOR = {
+    **dict.fromkeys(("style", "normalise", "splitting", "marker", "alphabet", "tie"), ("bpe",)),
+    "max_token_length": SUBWORD_KINDS,
+    "min_count": ("bpe", "word", "char"),
+    "model_type": ("sentencepiece",),
+}
 
 
 class CorpusSettings(Settings):
@@ -58,15 +75,26 @@ class TokenizerSettings(Settings):
     section: ClassVar[str] = "tokenizer"
 
     kind: Kind = Field(default="bpe", description="What a token is.")
-    style: Literal["default"] = Field(default="default", description="The rules of BPE.")
+    style: Style = Field(default="default", description="A preset for the rules of BPE.")
+    normalise: Normalise | None = Field(default=None, description="BPE: how text is rewritten.")
+    splitting: Splitting | None = Field(default=None, description="BPE: where words part.")
+    marker: Marker | None = Field(default=None, description="BPE: how a word's edge is spelled.")
+    alphabet: Alphabet | None = Field(default=None, description="BPE: what merging starts from.")
+    tie: Tie | None = Field(default=None, description="BPE: which of two equal counts wins.")
+    max_token_length: Count | None = Field(
+        default=None, description="The most characters in a token, for bpe and sentencepiece."
+    )
+    model_type: Literal["bpe", "unigram"] | None = Field(
+        default=None, description="SentencePiece's algorithm. If not given: unigram."
+    )
     vocab_size: Count | None = Field(
         default=None,
-        description="The most tokens, special ones included. If not given: 2,000 for bpe, "
+        description="The most tokens, special ones included. If not given: 2,000 for subwords, "
         "otherwise no limit.",
     )
     min_count: Count | None = Field(
         default=None,
-        description="How often a token must be seen. If not given: 2 for bpe, otherwise 1.",
+        description="How often a token must be seen. If not given: the style's, otherwise 1.",
     )
     lowercase: bool = Field(default=False, description="Lower-case the text (word only).")
     order: Literal["frequency", "first-seen"] = Field(
@@ -86,9 +114,13 @@ class TokenizerSettings(Settings):
         if self.lowercase and self.kind != "word":
             cause = f"a {self.kind} tokenizer keeps text as it is, so it cannot lower-case"
             raise self.refuse("lowercase", cause, 'Use kind "word", or turn lowercase off.')
-        if self.order != "frequency" and self.kind == "bpe":
-            cause = "BPE numbers its tokens in the order of its merges"
+        if self.order != "frequency" and self.kind in SUBWORD_KINDS:
+            cause = f"a {self.kind} tokenizer numbers its tokens as it learns them"
             raise self.refuse("order", cause, 'Use kind "word" or "char", or remove the order.')
+        for key, kinds in _ONLY_FOR.items():
+            if getattr(self, key) not in (None, "default") and self.kind not in kinds:
+                cause = f"{key} has no meaning for a {self.kind} tokenizer"
+                raise self.refuse(key, cause, f"Remove it, or use kind {' or '.join(kinds)}.")
         if self.shared and (self.src_file or self.trg_file):
             cause = "a shared vocabulary is trained, but a saved tokenizer is named"
             raise self.refuse("shared", cause, "Turn shared off; name one file for both sides.")
@@ -96,11 +128,17 @@ class TokenizerSettings(Settings):
 
     @property
     def size_limit(self) -> int | None:
-        return self.vocab_size or (DEFAULT_BPE_SIZE if self.kind == "bpe" else None)
+        return self.vocab_size or (DEFAULT_BPE_SIZE if self.kind in SUBWORD_KINDS else None)
 
     @property
     def count_floor(self) -> int:
-        return self.min_count or (2 if self.kind == "bpe" else 1)
+        return self.min_count or (STYLES[self.style].min_count if self.kind == "bpe" else 1)
+
+    @property
+    def rules(self) -> BpeRules:
+        """The style's rules, with any that were set one by one in their place."""
+        given = self.model_dump(include=set(BpeRules.model_fields), exclude_none=True)
+        return STYLES[self.style].replace(**given)
 
 
 class BatchSettings(Settings):
