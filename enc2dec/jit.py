@@ -1,26 +1,80 @@
 """Run a kernel as plain Python on small inputs, and compiled by numba on large ones.
 
 Compiling takes seconds the first time, and even loading numba takes longer than a small input
-does. A kernel is therefore an ordinary function that stays inside the Python that numba knows.
+does. So a kernel is an ordinary function that runs either way. It allocates nothing, and only
+reads and writes single cells of the arrays that it is given.
 """
 
-from collections.abc import Callable
+import hashlib
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar, cast
+from itertools import pairwise
+from threading import Lock
+from types import FunctionType
+from typing import Any, ParamSpec, TypeVar, cast
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+import numpy as np
+
+P = ParamSpec("P")
+T = TypeVar("T")
+THREADS = min(4, os.cpu_count() or 1)
+# With nothing allocated there are no references to count, which would cost more than the work.
+_OPTIONS = {"nogil": True, "_nrt": False}
+_lock = Lock()
 
 
-def compiled(kernel: Kernel) -> Kernel:
-    """The kernel as machine code, kept on disk for the next process."""
-    return cast(Kernel, _compile(kernel))
+def kernel_for(kernel: Callable[P, T], *, large: bool) -> Callable[P, T]:
+    """The kernel as machine code, kept on disk for the next process, or else as it is written."""
+    if large:
+        with _lock:
+            return cast(Callable[P, T], _compile(kernel))
+    return lambda *arguments, **_: cast(Any, kernel)(*map(_as_python, arguments))
+
+
+def in_threads(work: Callable[[int, int], T], count: int) -> list[T]:
+    """Share range(count) among the cores as work(start, stop). Compiled kernels need no GIL."""
+    cuts = np.linspace(0, count, 4 * THREADS + 1).astype(int).tolist()
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(lambda part: work(*part), pairwise(cuts)))
+
+
+def _as_python(value: Any) -> Any:
+    """A memoryview gives plain ints, which Python handles several times faster than NumPy's."""
+    if isinstance(value, tuple):
+        return type(value)(*map(_as_python, value))
+    return value.data if isinstance(value, np.ndarray) and value.size else value
 
 
 @cache
-def _compile(kernel: Callable[..., Any]) -> object:
+def _compile(kernel: FunctionType) -> object:
     import numba
 
+    functions = [kernel, *_helpers(kernel)]
+    for helper in functions[1:]:
+        _register(helper)
+    # numba notices edits to the kernel's own file only, so its name also covers the helpers' files.
+    files = sorted({inspect.getfile(function) for function in functions})
+    edits = repr([(os.stat(file).st_mtime, os.stat(file).st_size) for file in files])  # noqa: PTH116
+    named = FunctionType(kernel.__code__, kernel.__globals__)
+    named.__qualname__ += f"_{hashlib.sha256(edits.encode()).hexdigest()[:8]}"
     try:
-        return numba.njit(cache=True, nogil=True)(kernel)
+        return numba.njit(cache=True, **_OPTIONS)(named)
     except RuntimeError:  # no folder is writable, so each process compiles for itself
-        return numba.njit(nogil=True)(kernel)
+        return numba.njit(**_OPTIONS)(named)
+
+
+def _helpers(function: FunctionType) -> Iterator[FunctionType]:
+    for name in function.__code__.co_names:
+        if isinstance(called := function.__globals__.get(name), FunctionType):
+            yield called
+            yield from _helpers(called)
+
+
+@cache
+def _register(helper: FunctionType) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(forceinline=True, **_OPTIONS)(helper)

@@ -138,7 +138,9 @@ class TokenizerSettings(Settings):
     def rules(self) -> BpeRules:
         """The style's rules, with any that were set one by one in their place."""
         given = self.model_dump(include=set(BpeRules.model_fields), exclude_none=True)
-        return STYLES[self.style].replace(**given)
+        rules = STYLES[self.style].replace(**given)
+        # Only an alphabet with <unk> can leave characters out.
+        return rules if rules.alphabet == "characters" else rules.replace(alphabet_limit=None)
 
 
 class BatchSettings(Settings):

@@ -4,33 +4,45 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any
+
+import numpy as np
 
 from enc2dec.config import Kind, TokenizerSettings
+from enc2dec.config.sections import SUBWORD_KINDS
 from enc2dec.errors import Enc2DecError, Enc2DecWarning
 from enc2dec.progress import Progress, silent
-from enc2dec.ragged import Ragged
+from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization import word
 from enc2dec.tokenization.base import Tokenizer
-from enc2dec.tokenization.bpe import splitting
+from enc2dec.tokenization.bpe.scanning import scan_words
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
 from enc2dec.tokenization.bpe.trainer import train_bpe
 from enc2dec.tokenization.char import CharTokenizer
 from enc2dec.tokenization.lookup import build_vocabulary
+from enc2dec.tokenization.sentencepiece import train_sentencepiece
 from enc2dec.tokenization.table import WordTable, as_texts, scan
+
+TRAINED_SIZE = 32_000
+"""A pipeline trains BPE at least this far. Late merges are cheap, and any smaller size is free."""
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """What was learnt from a text. Size, numbering and <mask> are still open."""
+    """What was learnt from a text. Unless it is `trained` already, its size is still open."""
 
     table: WordTable
     trace: Trace | None = None
+    trained: Tokenizer | None = None
 
     def tokenizer(self, settings: TokenizerSettings) -> Tokenizer:
-        if self.trace is not None:
-            return BpeTokenizer.from_trace(self.trace, settings)
+        if self.trained is not None:
+            return self.trained
+        if (trace := self.trace) is not None:
+            by_count = np.argsort(-trace.alphabet_counts, kind="stable").tolist()
+            alphabet, size = [trace.alphabet[at] for at in by_count], settings.size_limit or 0
+            return BpeTokenizer.of_size(size, alphabet, trace.merges, settings.rules, settings.mask)
         vocabulary, notes = build_vocabulary(self.table, settings)
         if settings.kind == "char":
             return CharTokenizer(vocabulary, notes)
@@ -38,21 +50,61 @@ class Run:
 
     def word_ids(self, tok: Tokenizer) -> Ragged:
         """Each distinct word's ids under a tokenizer made from this run."""
-        if self.trace is not None and isinstance(tok, BpeTokenizer):
-            return tok._replay(self.trace)
-        return tok._encode_words(self.table)
+        if self.trace is None or not isinstance(tok, BpeTokenizer) or not self._replays(tok):
+            return tok._encode_words(self.table)
+        steps = len(tok._merges)
+        symbols = self.trace.symbols[: len(self.trace.alphabet) + steps]
+        return tok._as_ids(self.trace.words_after(steps), symbols)
+
+    def line_lengths(self, tok: Tokenizer) -> Ints:
+        """Every line's length under a tokenizer made from this run, without finding its ids."""
+        if self.trace is not None and isinstance(tok, BpeTokenizer) and self._replays(tok):
+            whole_alphabet = len(tok.alphabet) == len(self.trace.alphabet)
+            if whole_alphabet:
+                return self.table.line_lengths(self.trace.word_lengths(len(tok._merges)))
+        return self.table.line_lengths(self.word_ids(tok).lengths)
+
+    def _replays(self, tok: BpeTokenizer) -> bool:
+        """Whether encoding does just what training did: no character deleted, no id reused."""
+        limit = tok.rules.alphabet_limit
+        if limit and sum(len(symbol) == 1 for symbol in tok.alphabet) >= limit:
+            return False
+        return len(tok) == len(tok._reserved) + len(tok.alphabet) + len(tok._merges)
+
+
+def slow_settings(settings: TokenizerSettings) -> TokenizerSettings:
+    """Only the settings that decide a run, so that changing any other reuses it."""
+    slow = settings.replace(src_file=None, trg_file=None)
+    if settings.kind == "sentencepiece":
+        return slow
+    if settings.kind != "bpe":
+        return slow.replace(vocab_size=None, min_count=None, order="frequency", mask=False)
+    size = max(settings.size_limit or 0, TRAINED_SIZE)
+    return slow.replace(vocab_size=size, min_count=settings.count_floor, mask=False)
 
 
 def learn(texts: Sequence[str], settings: TokenizerSettings, progress: Progress = silent) -> Run:
     if not any(text.strip() for text in texts):
-        raise Enc2DecError("there is no text to train on", "Give at least one line with words.")
+        raise _no_text()
     if settings.kind == "char":
         return Run(scan(texts, iter, progress))
     if settings.kind == "word":
         return Run(scan(texts, partial(word.split_words, lowercase=settings.lowercase), progress))
-    BpeTokenizer.of_size(settings.size_limit or 0, "", [], mask=settings.mask)  # refuse early
-    table = scan(texts, splitting.split_words, progress)
-    return Run(table, train_bpe(table, settings.size_limit or 0, settings.count_floor, progress))
+    if settings.kind == "sentencepiece":
+        trained = train_sentencepiece(texts, settings, progress)
+        return Run(scan(texts, str.split, progress), trained=trained)
+
+    rules, size = settings.rules, settings.size_limit or 0
+    if rules.alphabet == "fallback":  # its smallest size is known without reading the text
+        BpeTokenizer.of_size(size, [], [], rules, settings.mask)
+    table = scan_words(texts, rules, progress)
+    if not len(table.counts):
+        raise _no_text()
+    return Run(table, train_bpe(table, size, rules, progress))
+
+
+def _no_text() -> Enc2DecError:
+    return Enc2DecError("there is no text to train on", "Give at least one line with words.")
 
 
 def train_tokenizer(
@@ -60,30 +112,23 @@ def train_tokenizer(
     kind: Kind = "bpe",
     vocab_size: int | None = None,
     *,
-    style: Literal["default"] = "default",
-    min_count: int | None = None,
-    lowercase: bool = False,
-    order: Literal["frequency", "first-seen"] = "frequency",
-    mask: bool = False,
     progress: Progress = silent,
+    **options: Any,
 ) -> Tokenizer:
     """Learn a tokenizer from texts. The options are those of a Config's [tokenizer] section.
 
     >>> tok = train_tokenizer(["low low lower"], kind="bpe", vocab_size=268)
     >>> tok.merges, tok.tokenize("lowest")
     ([('l', 'o'), ('lo', 'w')], ['low', 'e', '<0x73>', '<0x74>'])
+    >>> train_tokenizer(["low low lower"], style="subword-nmt", vocab_size=13).tokenize("low")
+    ['low</w>']
     """
-    settings = TokenizerSettings(
-        kind=kind,
-        style=style,
-        vocab_size=vocab_size,
-        min_count=min_count,
-        lowercase=lowercase,
-        order=order,
-        mask=mask,
-    )
+    if misplaced := options.keys() & {"shared", "src_file", "trg_file"}:
+        cause = f"{min(misplaced)} is a setting of a pipeline, not of one tokenizer"
+        raise Enc2DecError(cause, "To share a vocabulary, train on corpus.src + corpus.trg.")
+    settings = TokenizerSettings(kind=kind, vocab_size=vocab_size, **options)
     tok = learn(as_texts(texts), settings, progress).tokenizer(settings)
-    if kind == "bpe" and vocab_size:
+    if kind in SUBWORD_KINDS and vocab_size:
         for note in tok.notes:
             warnings.warn(note, Enc2DecWarning, stacklevel=2)
     return tok

@@ -1,25 +1,40 @@
 import itertools
 import json
+from typing import get_args
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from enc2dec import Enc2DecError, Enc2DecWarning, train_tokenizer
 from enc2dec.config import TokenizerSettings
+from enc2dec.config.styles import STYLES, BpeRules
+from enc2dec.tokenization import table as tables
+from enc2dec.tokenization.bpe import bulk, trace
 from enc2dec.tokenization.bpe.reference import train_reference
+from enc2dec.tokenization.bpe.scanning import scan_words
+from enc2dec.tokenization.bpe.spelling import spell, spell_word
 from enc2dec.tokenization.bpe.splitting import split_words
 from enc2dec.tokenization.bpe.trainer import train_bpe
-from enc2dec.tokenization.table import scan
 from enc2dec.tokenization.training import learn
 
 pytestmark = pytest.mark.filterwarnings("ignore::enc2dec.Enc2DecWarning")
 
 # Few letters, so that ties, overlaps and repeats are the rule.
-TEXTS = st.lists(st.text("aab c.é", max_size=40), min_size=1, max_size=8).filter(
-    lambda texts: any(text.strip() for text in texts)
+LINE = st.lists(st.sampled_from([*"aab c.é猫", "<end>"]), max_size=40).map("".join)
+TEXTS = st.lists(LINE, min_size=1, max_size=8).filter(lambda texts: "".join(texts).strip())
+CHOICES = ("normalise", "splitting", "marker", "alphabet", "tie")
+OPTIONS = st.fixed_dictionaries(
+    {
+        **{
+            key: st.sampled_from(get_args(BpeRules.model_fields[key].annotation)) for key in CHOICES
+        },
+        "min_count": st.integers(1, 3),
+        "max_token_length": st.none() | st.integers(1, 5),
+    }
 )
+DEFAULT = BpeRules()
 FIELDS = ("pairs", "counts", "replacements", "rivals", "swallowed_at")
 
 
@@ -29,17 +44,60 @@ def assert_same_trace(one, other):
         np.testing.assert_array_equal(getattr(one, field), getattr(other, field), err_msg=field)
 
 
-@pytest.mark.parametrize("use_numba", [False, True])
-@given(texts=TEXTS, merges=st.integers(0, 60), min_count=st.integers(1, 3))
-def test_the_fast_trainer_gives_the_reference_trace(use_numba, texts, merges, min_count):
-    table = scan(texts, split_words)
-    fast = train_bpe(table, merges, min_count, use_numba=use_numba)
-    assert_same_trace(fast, train_reference(table, merges, min_count))
+@pytest.mark.parametrize("compiled", [False, True])
+@settings(max_examples=300)
+@given(texts=TEXTS, merges=st.integers(0, 60), options=OPTIONS, limit=st.none() | st.integers(2, 6))
+def test_the_fast_trainer_gives_the_reference_trace(compiled, texts, merges, options, limit):
+    rules = BpeRules(**options, alphabet_limit=limit)
+    table = scan_words(texts, rules)
+    fast = train_bpe(table, merges, rules, large=compiled)
+    assert_same_trace(fast, train_reference(table, merges, rules))
 
 
-def test_and_does_so_on_real_text(sample):
-    table = scan(sample.trg[:150], split_words)
-    assert_same_trace(train_bpe(table, 300, use_numba=True), train_reference(table, 300))
+@pytest.mark.parametrize("tie", get_args(BpeRules.model_fields["tie"].annotation))
+def test_and_does_so_on_real_text(sample, tie):
+    rules = STYLES["subword-nmt"].replace(tie=tie)
+    table = scan_words(sample.trg[:100], rules)
+    assert_same_trace(train_bpe(table, 250, rules, large=True), train_reference(table, 250, rules))
+
+
+AWKWARD = st.text("ab1²'stredvml.▁  \t\n\xa0\x1c\u0301\u200d\ud800猫🦉", max_size=25)
+
+
+@settings(max_examples=600)
+@given(texts=st.lists(AWKWARD | st.text(), min_size=1, max_size=6), options=OPTIONS)
+def test_the_compiled_scan_and_spelling_equal_the_patterns(texts, options):
+    rules = BpeRules(**options)
+    fast, slow = scan_words(texts, rules, large=True), scan_words(texts, rules, large=False)
+    assert [[fast.words[at] for at in line] for line in fast.lines] == [
+        split_words(text, rules) for text in texts
+    ]
+    assert (fast.words, fast.counts.tolist()) == (slow.words, slow.counts.tolist())
+    spelled = spell(fast, rules)
+    assert [[spelled.alphabet[at] for at in word] for word in spelled.words] == [
+        spell_word(word, rules) for word in fast.words
+    ]
+
+
+@given(texts=TEXTS, others=st.lists(LINE | AWKWARD, max_size=4), options=OPTIONS)
+def test_the_compiled_encoder_equals_the_readable_one(texts, others, options):
+    chosen = TokenizerSettings(vocab_size=600, **options)
+    run = learn(texts, chosen)
+    tok = run.tokenizer(chosen)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (bulk, tables, trace):
+            patch.setattr(module, "COMPILE_ABOVE", 0)
+        encoded, lengths = tok.encode_all(texts + others), run.line_lengths(tok)
+    assert [row.tolist() for row in encoded] == [tok.encode(text) for text in texts + others]
+    assert lengths.tolist() == encoded.lengths[: len(texts)].tolist()
+
+
+def test_and_does_so_on_a_large_text_with_a_huge_word(multi30k):
+    texts = [*multi30k.src, *multi30k.trg, "Mann" * 100_000]
+    tok = train_tokenizer(texts[:-1], vocab_size=4000)
+    encoded = tok.encode_all(texts)
+    for row in [*range(0, len(texts), 97), -1]:
+        assert encoded[row].tolist() == tok.encode(texts[row])
 
 
 def test_merges_and_pieces_equal_those_of_the_tokenizers_library(multi30k):
@@ -47,7 +105,7 @@ def test_merges_and_pieces_equal_those_of_the_tokenizers_library(multi30k):
 
     # Given our words one by one, the library learns with the same counting and tie rule.
     theirs = Tokenizer(models.BPE())
-    words = (word for text in multi30k.trg for word in split_words(text))
+    words = (word for text in multi30k.trg for word in split_words(text, DEFAULT))
     theirs.train_from_iterator(
         words, trainers.BpeTrainer(vocab_size=8000 - 260, min_frequency=2, show_progress=False)
     )
@@ -55,24 +113,34 @@ def test_merges_and_pieces_equal_those_of_the_tokenizers_library(multi30k):
     assert ours.merges == [tuple(pair) for pair in json.loads(theirs.to_str())["model"]["merges"]]
     for text in multi30k.trg[::100]:
         assert ours.tokenize(text) == [
-            t for w in split_words(text) for t in theirs.encode(w).tokens
+            t for w in split_words(text, DEFAULT) for t in theirs.encode(w).tokens
         ]
 
 
-@given(texts=TEXTS, size=st.integers(260, 300), mask=st.booleans())
-def test_a_smaller_size_is_the_same_run_stopped_earlier(texts, size, mask):
-    size += mask
-    large = train_tokenizer(texts, vocab_size=310, mask=mask)
-    small = train_tokenizer(texts, vocab_size=size, mask=mask)
+def smallest_size(texts, options):
+    tok = train_tokenizer(texts, vocab_size=900, **options)
+    return len(tok._reserved) + len(tok.alphabet) * (options["alphabet"] != "fallback")
+
+
+@given(texts=TEXTS, more=st.integers(0, 40), options=OPTIONS, mask=st.booleans())
+def test_a_smaller_size_is_the_same_run_stopped_earlier(texts, more, options, mask):
+    size = smallest_size(texts, options) + mask + more
+    large = train_tokenizer(texts, vocab_size=900, mask=mask, **options)
+    small = train_tokenizer(texts, vocab_size=size, mask=mask, **options)
     assert large.at_size(size).to_json() == small.to_json()
 
 
-@given(texts=TEXTS, size=st.integers(260, 300))
-def test_ids_read_off_the_trace_equal_ids_encoded_afresh(texts, size):
-    run = learn(texts, TokenizerSettings(vocab_size=400))
-    tok = run.tokenizer(TokenizerSettings(vocab_size=size))
+@settings(max_examples=300)
+@given(texts=TEXTS, more=st.integers(0, 40), options=OPTIONS)
+def test_ids_read_off_the_trace_equal_ids_encoded_afresh(texts, more, options):
+    run = learn(texts, TokenizerSettings(vocab_size=900, **options))
+    size = smallest_size(texts, options) + more
+    tok = run.tokenizer(TokenizerSettings(vocab_size=size, **options))
     replayed = run.table.expand(run.word_ids(tok))
     assert [row.tolist() for row in replayed] == [tok.encode(text) for text in texts]
+    assert run.line_lengths(tok).tolist() == replayed.lengths.tolist()
+    assert tok.eos_index not in replayed.ids
+    assert [piece.id for piece in tok.pieces(texts[0])] == replayed[0].tolist()
 
 
 def test_line_order_does_not_matter():
@@ -81,8 +149,8 @@ def test_line_order_does_not_matter():
 
 
 def test_overlaps_are_counted_but_replaced_from_the_left():
-    trace = train_bpe(scan(["aaaaa aaaaa xy xy xy xy xy"], split_words), 1)
-    assert (trace.merges, trace.counts[0], trace.replacements[0]) == ([("a", "a")], 8, 4)
+    run = learn(["aaaaa aaaaa xy xy xy xy xy"], TokenizerSettings()).trace
+    assert (run.merges[0], run.counts[0], run.replacements[0]) == (("a", "a"), 8, 4)
 
 
 def test_one_huge_word():
@@ -131,4 +199,4 @@ def test_zero_merges_is_a_tokenizer():
     ],
 )
 def test_where_words_part(text, words):
-    assert split_words(text) == words
+    assert split_words(text, DEFAULT) == words

@@ -1,4 +1,10 @@
 """Byte-pair encoding: start from characters, and keep merging the most frequent adjacent pair.
 
-Read `reference.py` first. It is the whole algorithm, and the oracle for the fast `trainer.py`.
+Each step has a readable form, which is also the oracle for its fast one. Read the left column.
+
+    step              readable                fast
+    text to words     splitting.py            scanning.py, borders.py
+    words to symbols  spelling.spell_word     spelling.spell
+    learning merges   reference.py, ties.py   trainer.py, merging.py, ranking.py
+    applying merges   encoder.py              bulk.py
 """

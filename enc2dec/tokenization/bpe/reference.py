@@ -9,53 +9,74 @@ from itertools import pairwise
 
 import numpy as np
 
-from enc2dec.tokenization.bpe.trace import NEVER, RIVALS, Trace, spell
+from enc2dec.config.styles import BpeRules
+from enc2dec.tokenization.bpe.spelling import limit_alphabet, spell
+from enc2dec.tokenization.bpe.ties import Candidate, in_order
+from enc2dec.tokenization.bpe.trace import NEVER, RIVALS, Trace
 from enc2dec.tokenization.table import WordTable
+from enc2dec.vocab import special_tokens
 
 Word = list[tuple[int, int]]
 """A word's symbols, each with the position where it starts."""
 
 
-def train_reference(table: WordTable, max_merges: int, min_count: int = 2) -> Trace:
+def train_reference(table: WordTable, max_merges: int, rules: BpeRules) -> Trace:
     """
     >>> from enc2dec.tokenization.table import scan
-    >>> train_reference(scan(["low low lower"], str.split), max_merges=5).merges
+    >>> train_reference(scan(["low low lower"], str.split), 5, BpeRules()).merges
     [('l', 'o'), ('lo', 'w')]
     """
-    alphabet, spelling = spell(table)
+    start = limit_alphabet(spell(table, rules), rules.alphabet_limit)
+    symbols, sizes = list(start.alphabet), [1] * len(start.alphabet)
     weights = table.counts.tolist()
     words = [
-        [(symbol, start + at) for at, symbol in enumerate(word.tolist())]
-        for word, start in zip(spelling, spelling.offsets.tolist(), strict=False)
+        [(symbol, offset + at) for at, symbol in enumerate(word.tolist())]
+        for word, offset in zip(start.words, start.words.offsets.tolist(), strict=False)
     ]
-    swallowed_at = np.full(len(spelling.ids), NEVER, np.int32)
+    swallowed_at = np.full(len(start.words.ids), NEVER, np.int32)
     ranks, replacements = [], []
 
     for step in range(max_merges):
-        ranking = rank_pairs(words, weights, min_count)
+        ranking = rank_pairs(words, weights, symbols, sizes, rules)
         if not ranking:
             break
         left, right, _ = ranking[0]
         replaced = 0
         for word, weight in zip(words, weights, strict=True):
-            for position in merge(word, left, right, new=len(alphabet) + step):
+            for position in merge(word, left, right, new=len(symbols)):
                 swallowed_at[position] = step
                 replaced += weight
+        symbols.append(symbols[left] + symbols[right])
+        sizes.append(sizes[left] + sizes[right])
         ranks.append((ranking + [(0, 0, 0)] * RIVALS)[: 1 + RIVALS])
         replacements.append(replaced)
 
     top = np.array(ranks, np.int64).reshape(-1, 1 + RIVALS, 3)
-    return Trace.from_ranks(alphabet, spelling, top, np.array(replacements, np.int64), swallowed_at)
+    return Trace.from_ranks(start, top, np.array(replacements, np.int64), swallowed_at)
 
 
-def rank_pairs(words: list[Word], weights: list[int], min_count: int) -> list[tuple[int, int, int]]:
-    """(left, right, count) for each pair seen often enough. A tie goes to the smallest symbols."""
+def rank_pairs(
+    words: list[Word], weights: list[int], symbols: list[str], sizes: list[int], rules: BpeRules
+) -> list[tuple[int, int, int]]:
+    """(left, right, count) for each pair that may be merged, the best first."""
     counts: Counter[tuple[int, int]] = Counter()
+    first_at: dict[tuple[int, int], int] = {}
     for word, weight in zip(words, weights, strict=True):
-        for (left, _), (right, _) in pairwise(word):
+        for (left, position), (right, _) in pairwise(word):
             counts[left, right] += weight
-    ranked = sorted(counts, key=lambda pair: (-counts[pair], pair))
-    return [(*pair, counts[pair]) for pair in ranked if counts[pair] >= min_count]
+            first_at.setdefault((left, right), position)
+
+    # A merge that spells a special token takes that token's id, which is lower than any other.
+    specials = {token: at - 4 for at, token in enumerate(special_tokens(mask=False))}
+    ids = [specials.get(text, symbol) for symbol, text in enumerate(symbols)]
+    allowed = {
+        Candidate(symbols[left], symbols[right], (ids[left], ids[right]), position): (left, right)
+        for (left, right), position in first_at.items()
+        if counts[left, right] >= rules.min_count
+        and sizes[left] + sizes[right] <= (rules.max_token_length or NEVER)
+    }
+    pairs = [allowed[candidate] for candidate in in_order(allowed, rules.tie)]
+    return [(*pair, counts[pair]) for pair in sorted(pairs, key=lambda pair: -counts[pair])]
 
 
 def merge(word: Word, left: int, right: int, new: int) -> list[int]:

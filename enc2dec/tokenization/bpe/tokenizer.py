@@ -1,4 +1,4 @@
-"""The default BPE. It is lossless: a character outside its alphabet is spelled in bytes."""
+"""A BPE trained here, in any style."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -8,71 +8,50 @@ from typing import Any, Self
 import numpy as np
 
 from enc2dec.config import TokenizerSettings
+from enc2dec.config.styles import BpeRules
 from enc2dec.errors import Enc2DecError, Note
-from enc2dec.ragged import Ragged
-from enc2dec.text import counted
+from enc2dec.progress import Progress, silent
+from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.base import Piece, Tokenizer
+from enc2dec.tokenization.bpe import bulk
 from enc2dec.tokenization.bpe.encoder import apply_merges
+from enc2dec.tokenization.bpe.scanning import scan_words
+from enc2dec.tokenization.bpe.sizing import BYTES as BYTES
+from enc2dec.tokenization.bpe.sizing import Merges, fit, reserved_tokens
+from enc2dec.tokenization.bpe.spans import words_with_spans
+from enc2dec.tokenization.bpe.spelling import from_bytes, in_id_order, spell, spell_word, unspell
 from enc2dec.tokenization.bpe.splitting import split_words
-from enc2dec.tokenization.bpe.trace import Trace
-from enc2dec.vocab import Vocabulary, room_left, special_tokens
-
-BYTES = {f"<0x{byte:02X}>": byte for byte in range(256)}
+from enc2dec.tokenization.table import WordTable, as_texts
+from enc2dec.vocab import UNK, Vocabulary, special_tokens
 
 
 class BpeTokenizer(Tokenizer):
-    """Ids run: special tokens, 256 bytes, the alphabet by code point, then one for each merge.
-
-    No merge can spell a special token or a byte, since punctuation and letters never share a word.
-    """
+    """Ids run: special tokens, any fallback bytes, the alphabet, then one for each merge."""
 
     kind = "bpe"
 
     def __init__(
         self,
-        alphabet: str,
-        merges: Sequence[tuple[str, str]],
+        alphabet: Sequence[str],
+        merges: Merges,
         notes: Iterable[Note] = (),
         *,
+        rules: BpeRules,
         mask: bool = False,
     ) -> None:
-        self.alphabet = alphabet
-        """Its characters, the most frequent first."""
-        self._merges = tuple(merges)
+        self.rules = rules
+        self.alphabet = tuple(alphabet)
+        """Its first symbols, the most frequent first."""
+        self._merges, self._reserved = tuple(merges), reserved_tokens(rules, mask)
         self._first_byte = len(special_tokens(mask))
-        tokens = [*special_tokens(mask), *BYTES, *sorted(alphabet), *map("".join, merges)]
+        tokens = dict.fromkeys([*self._reserved, *in_id_order(alphabet), *map("".join, merges)])
         super().__init__(Vocabulary.from_tokens(tokens), notes)
 
     @classmethod
     def of_size(
-        cls, size: int, alphabet: str, merges: Sequence[tuple[str, str]], *, mask: bool
+        cls, size: int, alphabet: Sequence[str], merges: Merges, rules: BpeRules, mask: bool
     ) -> Self:
-        """As much of a run as fits: characters come first, the rarest giving way, then merges."""
-        specials = len(special_tokens(mask))
-        room = room_left(size, specials + len(BYTES), f"{specials} special tokens and 256 bytes")
-        kept, steps = alphabet[:room], max(0, room - len(alphabet))
-        reached = size - room + len(kept) + min(steps, len(merges))
-        notes = []
-        if len(kept) < len(alphabet):
-            message = (
-                f"A vocabulary of {size:,} holds only {len(kept):,} of the {len(alphabet):,} "
-                "characters seen. The rarest are spelled in bytes, and merges begin only above "
-                f"{size - room + len(alphabet):,}."
-            )
-            notes.append(Note(message, "tight-alphabet"))
-        elif reached < size:
-            message = (
-                f"Asked for {size:,} tokens and reached {reached:,}: after "
-                f"{counted(len(merges), 'merge')}, no pair is frequent enough."
-            )
-            notes.append(Note(message, "stopped-early"))
-        return cls(kept, merges[:steps], notes, mask=mask)
-
-    @classmethod
-    def from_trace(cls, trace: Trace, settings: TokenizerSettings) -> Self:
-        # Half a surrogate pair cannot be saved as text, so it is always left to the bytes.
-        alphabet = trace.alphabet.encode("utf-8", "ignore").decode()
-        return cls.of_size(settings.size_limit or 0, alphabet, trace.merges, mask=settings.mask)
+        return cls(*fit(size, alphabet, merges, rules, mask), rules=rules, mask=mask)
 
     @property
     def merges(self) -> list[tuple[str, str]]:
@@ -85,52 +64,74 @@ class BpeTokenizer(Tokenizer):
             cause = f"this tokenizer has {len(self):,} tokens, so it cannot grow to {vocab_size:,}"
             raise Enc2DecError(cause, "Ask for a smaller size, or train a larger one.")
         mask = self.mask_index is not None
-        return self.of_size(vocab_size, self.alphabet, self._merges, mask=mask)
+        return self.of_size(vocab_size, self.alphabet, self._merges, self.rules, mask)
+
+    def first_symbols(self, text: str) -> list[list[str]]:
+        """Each word of a text before any merge."""
+        return [spell_word(word, self.rules) for word in self._split(text)]
 
     def pieces(self, text: str) -> list[Piece]:
-        pieces, start = [], 0
-        for word in split_words(text):
-            for part in apply_merges(word, self._ranks)[0]:
-                end = start + len(part)
+        pieces, start, end = [], 0, 0
+        for symbols, spans in words_with_spans(text, self.rules):
+            parts, swallowed = apply_merges(symbols, self._ranks)
+            cuts = [at for at in range(len(symbols) + 1) if at not in swallowed]
+            for part, first, last in zip(parts, cuts, cuts[1:], strict=False):
+                if spans[last - 1][1] > end:  # or else it lies inside the last piece's character
+                    start, end = max(end, spans[first][0]), spans[last - 1][1]
                 pieces += [Piece(self.id_to_token(i), i, start, end) for i in self._ids_of(part)]
-                start = end
         return pieces
+
+    def encode_all(self, texts: Iterable[str], *, progress: Progress = silent) -> Ragged:
+        table = scan_words(as_texts(texts), self.rules, progress)
+        return table.expand(self._encode_words(table, progress))
 
     @cached_property
     def _ranks(self) -> dict[tuple[str, str], int]:
-        return {pair: step for step, pair in enumerate(self._merges)}
+        # "<end>" in a text is only text, so a merge that would spell it is learnt but never made.
+        reserved = set(self._reserved)
+        ranks = zip(self._merges, range(len(self._merges)), strict=True)
+        return {pair: step for pair, step in ranks if pair[0] + pair[1] not in reserved}
+
+    @cached_property
+    def _merge_table(self) -> Ints:
+        return bulk.merge_table(self._ranks, self._vocabulary.ids)
 
     def _split(self, text: str) -> list[str]:
-        return split_words(text)
+        return split_words(text, self.rules)
 
     def _encode_word(self, word: str) -> list[int]:
-        parts, _ = apply_merges(word, self._ranks)
+        parts, _ = apply_merges(spell_word(word, self.rules), self._ranks)
         return [index for part in parts for index in self._ids_of(part)]
 
-    def _replay(self, trace: Trace) -> Ragged:
-        """The ids of every word it was trained on, read off the trace instead of encoded."""
-        words = trace.words_after(len(self._merges))
-        symbols = trace.symbols[: len(trace.alphabet) + len(self._merges)]
+    def _encode_words(self, table: WordTable, progress: Progress = silent) -> Ragged:
+        if len(table.points.ids) < bulk.COMPILE_ABOVE:
+            return super()._encode_words(table, progress)
+        progress("Encoding", 0)
+        spelled, ids = spell(table, self.rules), self._vocabulary.ids
+        unknown = [symbol for symbol in spelled.alphabet if symbol not in ids]
+        numbers = ids | {symbol: len(self) + at for at, symbol in enumerate(unknown)}
+        words = bulk.merge_words(spelled, numbers, self._ranks, self._merge_table)
+        return self._as_ids(words, list(numbers)) if unknown else words
+
+    def _as_ids(self, words: Ragged, symbols: Sequence[str]) -> Ragged:
+        """Words of numbers into `symbols`, as this tokenizer's ids."""
         ids = Ragged.from_lists([self._ids_of(symbol) for symbol in symbols]).take(words.ids)
         return Ragged(ids.ids, np.asarray(ids.offsets[words.offsets]))
 
     def _ids_of(self, part: str) -> list[int]:
         if (index := self._vocabulary.ids.get(part)) is not None:
             return [index]
+        if self.rules.alphabet != "fallback":
+            return [self._vocabulary.ids[UNK]]
+        # The bytes of </w> are spelled out too, so that the word still ends.
         return [self._first_byte + byte for byte in part.encode("utf-8", "surrogatepass")]
 
     def _join(self, tokens: list[str]) -> str:
-        runs = groupby(tokens, key=BYTES.__contains__)
-        return "".join(_from_bytes(run) if is_byte else "".join(run) for is_byte, run in runs)
+        spelled_in_bytes = BYTES if self.rules.alphabet == "fallback" else {}
+        runs = groupby(tokens, key=spelled_in_bytes.__contains__)
+        parts = (from_bytes(bytes(map(BYTES.__getitem__, r))) if b else "".join(r) for b, r in runs)
+        return unspell("".join(parts), self.rules)
 
     def _fields(self) -> dict[str, Any]:
-        mask = self.mask_index is not None
-        return {"mask": mask, "alphabet": self.alphabet, "merges": self._merges}
-
-
-def _from_bytes(tokens: Iterable[str]) -> str:
-    data = bytes(BYTES[token] for token in tokens)
-    try:
-        return data.decode("utf-8", "surrogatepass")
-    except UnicodeDecodeError:  # a limit, or a model, can stop in the middle of a character
-        return data.decode("utf-8", "replace")
+        fields = {"rules": self.rules.model_dump(), "mask": self.mask_index is not None}
+        return {**fields, "alphabet": self.alphabet, "merges": self._merges}

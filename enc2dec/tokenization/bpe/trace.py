@@ -6,23 +6,26 @@ from typing import Self
 
 import numpy as np
 
+from enc2dec.jit import in_threads, kernel_for
 from enc2dec.ragged import Ints, Ragged
-from enc2dec.tokenization.table import WordTable
+from enc2dec.tokenization.bpe.spelling import Spelled
 
 RIVALS = 6
 NEVER = np.iinfo(np.int32).max
+COMPILE_ABOVE = 2_000_000
+"""Positions. Below this, NumPy finishes before numba has loaded."""
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """Symbols are numbered: first the alphabet by code point, then one for each merge.
+    """Symbols are numbered: first the alphabet, then one for each merge.
 
-    A position is one character of one distinct word. A merge "swallows" the position where its
+    A position is one first symbol of one distinct word. A merge "swallows" the position where its
     right half starts, so after k merges the tokens start at the positions not yet swallowed.
     """
 
-    alphabet: str
-    """Every character seen, the most frequent first."""
+    alphabet: tuple[str, ...]
+    alphabet_counts: Ints
     spelling: Ragged
     """Each distinct word as its first symbols: one per position."""
     pairs: Ints
@@ -37,13 +40,10 @@ class Trace:
     """[positions]: the merge that swallowed each one, or NEVER."""
 
     @classmethod
-    def from_ranks(
-        cls, alphabet: str, spelling: Ragged, top: Ints, replacements: Ints, swallowed_at: Ints
-    ) -> Self:
+    def from_ranks(cls, start: Spelled, top: Ints, replacements: Ints, swallowed_at: Ints) -> Self:
         """`top` is [merges, 1 + RIVALS, 3]: each step's best pairs as (left, right, count)."""
-        winners, rivals = top[:, 0], top[:, 1:]
-        pairs, counts = winners[:, :2], winners[:, 2]
-        return cls(alphabet, spelling, pairs, counts, replacements, rivals, swallowed_at)
+        winners = (top[:, 0, :2], top[:, 0, 2], replacements)
+        return cls(start.alphabet, start.counts, start.words, *winners, top[:, 1:], swallowed_at)
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -51,14 +51,15 @@ class Trace:
     @cached_property
     def symbols(self) -> tuple[str, ...]:
         """The text of every symbol."""
-        symbols = sorted(self.alphabet)
-        for left, right in self.pairs.tolist():
+        symbols = list(self.alphabet)
+        for left, right in zip(*self.pairs.T.tolist(), strict=True):
             symbols.append(symbols[left] + symbols[right])
         return tuple(symbols)
 
     @cached_property
     def merges(self) -> list[tuple[str, str]]:
-        return [(self.symbols[left], self.symbols[right]) for left, right in self.pairs.tolist()]
+        lefts, rights = (map(self.symbols.__getitem__, half) for half in self.pairs.T.tolist())
+        return list(zip(lefts, rights, strict=True))
 
     def words_after(self, steps: int) -> Ragged:
         """Every distinct word's symbols after the first `steps` merges, without redoing one."""
@@ -69,19 +70,19 @@ class Trace:
         symbols = np.maximum.reduceat(latest, starts)
         return Ragged(symbols, np.searchsorted(starts, self.spelling.offsets))
 
+    def word_lengths(self, steps: int) -> Ints:
+        """Only how many symbols each distinct word has by then."""
+        swallowed_at, offsets = self.swallowed_at, self.spelling.offsets
+        if len(swallowed_at) < COMPILE_ABOVE:
+            return np.diff(np.searchsorted(np.flatnonzero(swallowed_at >= steps), offsets))
+        lengths, count = np.empty(len(self.spelling), np.int32), kernel_for(_survivors, large=True)
+        in_threads(lambda a, b: count(swallowed_at, offsets[a:], steps, lengths[a:b]), len(lengths))
+        return lengths
 
-def spell(table: WordTable) -> tuple[str, Ragged]:
-    """The alphabet, most frequent first, and each distinct word as numbers into it, sorted.
 
-    >>> from enc2dec.tokenization.table import scan
-    >>> alphabet, spelling = spell(scan(["cab c"], str.split))
-    >>> alphabet, spelling[0].tolist()
-    ('cab', [2, 0, 1])
-    """
-    lengths = np.fromiter(map(len, table.words), np.int64, len(table.words))
-    points = np.frombuffer("".join(table.words).encode("utf-32-le", "surrogatepass"), np.uint32)
-    counts = np.bincount(points, weights=np.repeat(table.counts, lengths))
-    seen = np.flatnonzero(counts)
-    number = np.cumsum(counts > 0, dtype=np.int32) - 1
-    by_count = seen[np.argsort(-counts[seen], kind="stable")]
-    return "".join(map(chr, by_count.tolist())), Ragged.from_lengths(number[points], lengths)
+def _survivors(swallowed_at: Ints, offsets: Ints, steps: int, lengths: Ints) -> None:
+    for word in range(len(lengths)):
+        total = 0
+        for at in range(offsets[word], offsets[word + 1]):
+            total += swallowed_at[at] >= steps
+        lengths[word] = total
