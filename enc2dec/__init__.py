@@ -5,6 +5,8 @@
 The names below are the public interface. Importing them loads neither torch nor numba nor nltk.
 """
 
+from enc2dec.analysis.comparison import compare_tokenizers
+from enc2dec.analysis.sizes import sweep_sizes
 from enc2dec.batching.graykode import get_loader
 from enc2dec.batching.make import make_loader
 from enc2dec.config import Config
@@ -24,6 +26,7 @@ __all__ = [
     "ModelSpec",
     "Pipeline",
     "Tokenizer",
+    "compare_tokenizers",
     "fetch_corpus",
     "get_loader",
     "load_tokenizer",
@@ -31,5 +34,6 @@ __all__ = [
     "predict_memory",
     "read_corpus",
     "sample_corpus",
+    "sweep_sizes",
     "train_tokenizer",
 ]
