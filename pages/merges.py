@@ -1,60 +1,100 @@
-"""BPE training, replayed."""
+"""BPE training, replayed: which merges are made, and how a real trainer finds them."""
 
 import streamlit as st
 
-from enc2dec.charts.merges import MAX_WORDS, merges_view
+from enc2dec.analysis.lazy_run import record_run
+from enc2dec.charts.merges import merges_view
+from enc2dec.charts.trainer import trainer_view
+from enc2dec.config import Config
 from enc2dec.text import counted
-from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
-from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui import controls, draw, replays, snippet, state
 
-MAX_CHARACTERS = 300
+MAX_WORDS_TEXT, MAX_TRAINING_TEXT = 300, 600
+OPENING_TEXT = "she sells sea shells by the sea shore, and the shells she sells are sea shells"
+TINY_TEXT = "low low low lower lowest new new newer newest wider widest"
 
 you = state.visitor()
+
+
+def text_box(label: str, key: str, limit: int, value: str = "", placeholder: str = "") -> str:
+    return st.text_input(
+        label, value, limit, key, placeholder=placeholder, live=True, persist_state="session"
+    )
+
+
+def corpus_replay(name: str) -> tuple[replays.Replay, str]:
+    """The replay of one side, and a line of that side to show it on."""
+    pipe = you.pipe if replays.has_merges(you.pipe.side(name).tok) else you.sample_pipe
+    texts = getattr(pipe.corpus, name)[:200]
+    line: str = min(texts, key=lambda text: abs(len(text.strip()) - 55))
+    return replays.of_corpus(pipe, name), line[:MAX_WORDS_TEXT].strip() or "example"
+
+
+def merges_tab() -> None:
+    sources = ["Corpus", "Textbook", "Your text"]
+    with st.container(horizontal=True):
+        source = st.segmented_control(
+            "Train on",
+            sources,
+            default="Corpus",
+            required=True,
+            key="merges_source",
+            persist_state="session",
+        )
+        name, example = "src", ""
+        if source == "Corpus":
+            with st.container(width=160):
+                name = controls.side_picker()
+            replay, example = corpus_replay(name)
+        elif source == "Textbook":
+            replay = replays.of_text(replays.TEXTBOOK, you.pipe.config.tokenizer)
+        else:
+            typed = text_box("Text to train on", "merges_training", MAX_TRAINING_TEXT, OPENING_TEXT)
+            replay = replays.of_text([typed], you.pipe.config.tokenizer)
+        hint = example or "The words that were trained on"
+        text = text_box("Your words", "merges_text", MAX_WORDS_TEXT, placeholder=hint)
+
+    def ask(step: int) -> None:
+        st.session_state.merges_tie = (replay.history.data["run"], step)
+
+    run, step = st.session_state.get("merges_tie", (None, None))
+    ties = replay.ties(step if run == replay.history.data["run"] else None)
+    words = replay.words(text if text.strip() else example)
+    draw.takeaway(replay.takeaway)
+    draw.view(merges_view(replay.history, words, name, ties), "merges", on_pick=ask)
+    if source == "Corpus":
+        borrowed = replay.config != you.pipe.config
+        sample = "Your tokenizer has no list of merges, so this is the built-in sample's run."
+        draw.notes([sample] if borrowed else replay.tok.notes)
+    snippet.show_code(*replay.code, config=replay.config)
+
+
+def trainer_tab() -> None:
+    text = text_box("A tiny text to train on", "trainer_text", MAX_WORDS_TEXT, TINY_TEXT)
+    run = record_run(text)
+    end = run.frames[-1]
+    draw.takeaway(
+        f"To make {counted(len(run.merges), 'merge')}, this trainer reads "
+        f"{counted(end.visits, 'place')} in the words. A naive one, which recounts after every "
+        f"merge, reads {end.naive_visits:,}."
+    )
+    draw.view(trainer_view(run), "trainer")
+    snippet.show_code(
+        "from enc2dec.analysis.lazy_run import record_run",
+        "",
+        f"run = record_run({text!r})",
+        "print(len(run.merges), run.frames[-1].visits, run.frames[-1].naive_visits)",
+        config=Config(),
+    )
+
+
 draw.heading(
     "Merges",
     "Byte-pair encoding (BPE) starts from characters, and keeps joining the most frequent pair.",
 )
-words, picker = st.columns([4, 1.2])
-with picker:
-    name = controls.side_picker()
-
-pipe = you.pipe
-if pipe.side(name).trace is None:
-    pipe = you.sample_pipe
-    draw.notes(["Your tokenizer is not a BPE trained here, so this is the built-in sample's run."])
-side = pipe.side(name)
-tok, trace = side.tok, side.trace
-assert isinstance(tok, BpeTokenizer)
-assert trace is not None
-
-lines = (text for text in getattr(pipe.corpus, name)[:200] if 60 < len(text) < 100)
-example = next(lines, getattr(pipe.corpus, name)[0][:MAX_CHARACTERS])
-text = words.text_input(
-    "Your words",
-    max_chars=MAX_CHARACTERS,
-    placeholder=example,
-    key="merges_text",
-    live=True,
-    persist_state="session",
-    help=f"The first {MAX_WORDS} are drawn.",
-)
-
-steps = len(tok.merges)
-player = merges_view(trace, side.run.table, steps, text or example, name, base=len(tok) - steps)
-
-before, after = player.data["lengths"][0], int(side.run.table.counts @ side.word_ids.lengths)
-draw.takeaway(
-    f"With {counted(steps, 'merge')}, {before:,} characters become {after:,} tokens: "
-    f"{before / after:.1f} characters a token."
-)
-draw.view(player, "merges")
-draw.notes(tok.notes)
-texts = (
-    "pipe.corpus.src + pipe.corpus.trg" if pipe.config.tokenizer.shared else f"pipe.corpus.{name}"
-)
-snippet.show_code(
-    f"tok, texts = pipe.{name}_tok, {texts}",
-    "print(len(tok.merges), tok.merges[:3])",
-    "print(sum(map(len, texts)), len(tok.encode_all(texts).ids))",
-    config=pipe.config,
-)
+tabs = {"Step by step": merges_tab, "Inside the trainer": trainer_tab}
+boxes = st.tabs(list(tabs), key="merges_tab", on_change="rerun")
+for box, fill in zip(boxes, tabs.values(), strict=True):
+    if box.open:
+        with box:
+            fill()

@@ -1,65 +1,127 @@
-"""The player that steps through a BPE training run."""
+"""The player that steps through BPE's merges. Long arrays travel packed, as their bytes."""
+
+import base64
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from enc2dec.analysis.ties import Verdict
 from enc2dec.charts.cells import label
 from enc2dec.charts.view import Data, View
-from enc2dec.ragged import Ragged
-from enc2dec.tokenization.bpe.encoder import apply_merges
-from enc2dec.tokenization.bpe.splitting import split_words
+from enc2dec.config.styles import Tie
+from enc2dec.ragged import Ints
+from enc2dec.tokenization.bpe.encoder import Ranks, apply_merges
+from enc2dec.tokenization.bpe.ties import TOOLS
 from enc2dec.tokenization.bpe.trace import Trace
-from enc2dec.tokenization.table import WordTable
 
-MAX_STEPS = 8000
 MAX_WORDS = 24
-MAX_LETTERS = 40
+MAX_LETTERS = 48
+AROUND = 16
+"""How much of an example word is sent on each side of the merge."""
+
+Word = tuple[Sequence[str], int | None]
+"""Its first symbols, and its count if it was trained on."""
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The part of the view that does not depend on the words shown, so it is made once."""
+
+    ranks: Ranks
+    data: Data
+
+
+def listed_history(merges: Sequence[tuple[str, str]]) -> History:
+    """A tokenizer's file keeps the order of its merges, but not the counts behind them."""
+    numbers: dict[str, int] = {}
+    pairs = [numbers.setdefault(half, len(numbers)) for pair in merges for half in pair]
+    data = {"symbols": [label(half) for half in numbers], "pairs": pack(np.array(pairs, np.int64))}
+    return History(_ranks(merges), {**data, "run": zlib.crc32(str(data).encode())})
+
+
+def traced_history(trace: Trace, weights: Ints, steps: int, base: int, rule: Tie) -> History:
+    """The first `steps` merges of a run. `base` is the size of the vocabulary before any."""
+    start = int(weights @ trace.spelling.lengths)
+    arrays = {
+        "pairs": trace.pairs[:steps],
+        "counts": trace.counts[:steps],
+        "rivals": trace.rivals[:steps, :, :2],
+        "rival_counts": trace.rivals[:steps, :, 2],
+        "lengths": start - np.append(0, np.cumsum(trace.replacements[:steps])),
+        **_examples(trace, weights, steps),
+    }
+    data = {
+        "run": zlib.crc32(trace.pairs.tobytes() + trace.counts.tobytes()),
+        "base": base,
+        "tools": list(TOOLS.values()),
+        "rule": TOOLS[rule],
+        "symbols": [label(symbol) for symbol in trace.symbols[: len(trace.alphabet) + steps]],
+        **{name: pack(values) for name, values in arrays.items()},
+    }
+    return History(_ranks(trace.merges[:steps]), data)
 
 
 def merges_view(
-    trace: Trace, table: WordTable, steps: int, text: str, side: str, base: int
+    history: History, words: Sequence[Word], side: str, ties: Iterable[Verdict] = ()
 ) -> View:
-    """The first `steps` merges, with the words of `text`. `base` is the vocabulary before any."""
-    shown = min(steps, MAX_STEPS)
-    ranks = {pair: step for step, pair in enumerate(trace.merges[:shown])}
-    words = [word[:MAX_LETTERS] for word in split_words(text) if word.strip()][:MAX_WORDS]
-    symbols = trace.symbols[: len(trace.alphabet) + shown]
-    characters = int((table.counts * trace.spelling.lengths).sum())
-    return View(
-        "merges",
-        {
-            "side": side,
-            "base": base,
-            "hidden": steps - shown,
-            "symbols": [label(symbol) for symbol in symbols],
-            "pairs": trace.pairs[:shown].ravel().tolist(),
-            "counts": trace.counts[:shown].tolist(),
-            "rivals": trace.rivals[:shown].ravel().tolist(),
-            "lengths": (characters - np.cumsum([0, *trace.replacements[:shown]])).tolist(),
-            "words": [_word(word, apply_merges(word, ranks)[1]) for word in words],
-            **_examples(trace, table, shown),
-        },
-    )
+    drawn = [word for each in words[:MAX_WORDS] if (word := _word(*each, history.ranks))]
+    verdicts = {
+        tie.step: {"size": tie.size, "picks": [tie.picks[rule] for rule in TOOLS]} for tie in ties
+    }
+    shown = {"side": side, "words": drawn, "hidden": len(words) - len(drawn), "ties": verdicts}
+    return View("merges", {**history.data, **shown})
 
 
-def _word(word: str, swallowed_at: dict[int, int]) -> Data:
-    steps = [swallowed_at.get(at, -1) for at in range(len(word))]
-    return {"letters": [label(letter) for letter in word], "swallowed_at": steps}
+def pack(values: Ints) -> Data:
+    """Counts or indices, in the narrowest type that JavaScript has an array for.
+
+    >>> pack(np.array([1, 256]))
+    {'type': 'u2', 'base64': 'AQAAAQ=='}
+    """
+    top = values.max(initial=0)
+    kind = "u1" if top < 2**8 else "u2" if top < 2**16 else "u4" if top < 2**32 else "f8"
+    return {"type": kind, "base64": base64.b64encode(values.astype(f"<{kind}").tobytes()).decode()}
 
 
-def _examples(trace: Trace, table: WordTable, steps: int) -> Data:
-    """For each merge, the most frequent word that it changes. Each such word is sent once."""
-    spelling = trace.spelling
-    positions = np.flatnonzero(trace.swallowed_at < steps)
-    words = np.searchsorted(spelling.offsets, positions, side="right") - 1
-    best = np.zeros(steps, np.int64)  # count and word in one number, so that one maximum finds both
-    np.maximum.at(best, trace.swallowed_at[positions], table.counts[words] * len(spelling) + words)
-    distinct, example_of = np.unique(best % len(spelling), return_inverse=True)
+def _ranks(merges: Sequence[tuple[str, str]]) -> Ranks:
+    # Backwards, so that a pair listed twice keeps its first place.
+    return dict(zip(reversed(merges), reversed(range(len(merges))), strict=True))
 
-    letters = spelling.take(distinct)
-    swallowed = Ragged(trace.swallowed_at, spelling.offsets).take(distinct).ids
+
+def _word(symbols: Sequence[str], count: int | None, ranks: Ranks) -> Data | None:
+    """A long word is cut between two of its tokens, so all that is drawn of it is true."""
+    swallowed = apply_merges(symbols, ranks)[1]
+    stop = max(at for at in range(min(len(symbols), MAX_LETTERS) + 1) if at not in swallowed)
+    if not stop:
+        return None
     return {
-        "example_of": example_of.tolist(),
-        "example_offsets": letters.offsets.tolist(),
-        "example_symbols": letters.ids.tolist(),
-        "example_swallowed_at": np.where(swallowed < steps, swallowed, -1).tolist(),
+        "letters": [label(symbol) for symbol in symbols[:stop]],
+        "joins": [(at, step) for at, step in swallowed.items() if at < stop],
+        "cut": stop < len(symbols),
+        "count": count,
+    }
+
+
+def _examples(trace: Trace, weights: Ints, steps: int) -> dict[str, Ints]:
+    """For each merge, the most frequent word that it changes, as the word stood just before."""
+    spelling, size = trace.spelling, len(trace.swallowed_at)
+    places = np.flatnonzero(trace.swallowed_at < steps)
+    scores = np.repeat(weights, spelling.lengths)[places].astype(np.int64) * size + places
+    best = np.zeros(steps, np.int64)  # count and place in one number, so one maximum finds both
+    np.maximum.at(best, trace.swallowed_at[places], scores)
+    place = best % size
+
+    word = np.searchsorted(spelling.offsets, place, side="right") - 1
+    first, last = spelling.offsets[word], spelling.offsets[word + 1]
+    start, stop = np.maximum(first, place - AROUND), np.minimum(last, place + AROUND)
+    offsets = np.append(0, np.cumsum(stop - start))
+    cells = np.repeat(start - offsets[:-1], stop - start) + np.arange(offsets[-1])
+    late = trace.swallowed_at[cells] - np.repeat(np.arange(steps), stop - start)
+    return {
+        "example_offsets": offsets,
+        "example_symbols": spelling.ids[cells],
+        "example_states": np.sign(late) + 1,  # swallowed 0: earlier, 1: by this merge, 2: not yet
+        "example_cuts": (start > first) + 2 * (stop < last),
     }

@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 import enc2dec
-from enc2dec.cli import app, batches, build_vocab, decode, encode, inspect, show, train_tokenizer
+from enc2dec.cli import (
+    app,
+    batches,
+    build_vocab,
+    decode,
+    encode,
+    export,
+    inspect,
+    show,
+    train_tokenizer,
+)
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import visible
 
@@ -19,7 +29,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (app, inspect, show, build_vocab, train_tokenizer, encode, decode, batches):
+for module in (app, inspect, show, build_vocab, train_tokenizer, encode, decode, batches, export):
     cli.command(module.__name__.rpartition(".")[2].replace("_", "-"))(module.command)
 
 

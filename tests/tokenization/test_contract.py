@@ -1,6 +1,7 @@
 """What every kind of tokenizer must do."""
 
 import pickle
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -8,7 +9,10 @@ import torch
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from enc2dec import Enc2DecError, load_tokenizer, train_tokenizer
+from enc2dec import Config, Corpus, Enc2DecError, Pipeline, load_tokenizer, train_tokenizer
+from enc2dec.tokenization.bpe.tokenizer import BYTES
+from enc2dec.tokenization.custom import as_tokenizer
+from tests.tokenization.imported.models import BART, BERT, GPT2, T5, model
 
 AWKWARD = [
     "5\xa0kg",
@@ -27,7 +31,32 @@ KINDS = {
     "word": {"kind": "word"},
     "word-lower": {"kind": "word", "lowercase": True, "min_count": 2},
     "char": {"kind": "char"},
+    **{
+        style: {"style": style, "vocab_size": 500}
+        for style in ("metaspace", "gpt2", "char-bpe", "subword-nmt")
+    },
+    "spm-unigram": {"kind": "sentencepiece", "vocab_size": 300},
+    "spm-bpe": {"kind": "sentencepiece", "model_type": "bpe", "vocab_size": 300, "mask": True},
 }
+FILES = [
+    "sentencepiece/sp_regularization.model",
+    "subword_nmt/bpe.ref",
+    "subword_nmt/fr500",
+    "fastbpe/codes",
+    "fairseq/dict.de.txt",
+    "marian/vocab.de.yml",
+]
+
+
+class Bytes:
+    vocab = MappingProxyType({t: i for i, t in enumerate([*BYTES, "<pad>", "<start>", "<end>"])})
+
+    def encode(self, text):
+        return text.encode("utf-8", "replace")
+
+    def decode(self, ids):
+        tokens = list(self.vocab)
+        return b"".join(bytes([i]) if i < 256 else tokens[i].encode() for i in ids).decode()
 
 
 @pytest.fixture(scope="module")
@@ -35,15 +64,28 @@ def texts(sample):
     return [*sample.src[:200], *AWKWARD * 3]
 
 
-@pytest.fixture(scope="module", params=KINDS)
+@pytest.fixture(scope="module", params=[*KINDS, *FILES, T5, BART, GPT2, BERT, "custom"])
 def tok(request, texts):
-    return train_tokenizer(texts, **KINDS[request.param])
+    if request.param in KINDS:
+        return train_tokenizer(texts, **KINDS[request.param])
+    if request.param in FILES:
+        return load_tokenizer(request.getfixturevalue("data") / "tokenizers" / request.param)
+    return as_tokenizer(Bytes()) if request.param == "custom" else model(request.param)
 
 
-def test_special_ids(tok):
+def specials(tok):
+    return (tok.padding_index, tok.bos_index, tok.eos_index, tok.unk_index, tok.mask_index)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_special_ids_when_trained_here(kind, texts):
+    tok = train_tokenizer(texts, **KINDS[kind])
     assert (tok.padding_index, tok.bos_index, tok.eos_index, tok.unk_index) == (0, 1, 2, 3)
     assert tok.ids_to_tokens(range(4)) == ["<pad>", "<start>", "<end>", "<unk>"]
-    assert tok.mask_index == (4 if "<mask>" in tok.vocab else None)
+    assert tok.mask_index == (4 if KINDS[kind].get("mask") else None)
+
+
+def test_ids_have_no_gaps(tok):
     assert sorted(tok.vocab.values()) == list(range(tok.vocab_size)) == list(range(len(tok)))
 
 
@@ -56,18 +98,36 @@ def test_tokens_ids_and_pieces_agree(tok, text):
 
 
 def test_a_marker_in_the_text_is_only_text(tok):
-    ids = tok.encode("go <end> <start> <pad> <mask> now", with_bos=True, with_eos=True)
-    assert [at for at, i in enumerate(ids) if i in (0, 1, 2, tok.mask_index)] == [0, len(ids) - 1]
+    markers = {tok.padding_index, tok.bos_index, tok.eos_index, tok.mask_index} - {None}
+    markers |= {*tok.src_template.before, *tok.src_template.after}
+    assert markers.isdisjoint(tok.encode(f"go {' '.join(tok.ids_to_tokens(markers))} <mask> now"))
+    if tok.bos_index is not None:
+        expected = [tok.bos_index, *tok.encode("<end>"), tok.eos_index]
+        assert tok.encode("<end>", with_bos=True, with_eos=True) == expected
 
 
 def test_the_unknown_never_vanishes(tok):
-    assert tok.decode(tok.encode("a Ж b")) in ("a Ж b", "a <unk> b")
+    unknown = "Ж" if tok.unk_index is None else tok.id_to_token(tok.unk_index)
+    right = ["in Ж in", f"in {unknown} in"]
+    if tok.kind == "huggingface":  # BERT lower-cases
+        right.append("in ж in")
+    if "n</w>" in tok.vocab:  # </w> goes missing with the character that it was glued to
+        right.append(f"in {unknown}in")
+    assert tok.decode(tok.encode("in Ж in")) in right
 
 
 def test_saving_and_loading(tok, texts, tmp_path):
-    tok.save(tmp_path / "tok.json")
-    for again in (load_tokenizer(tmp_path / "tok.json"), pickle.loads(pickle.dumps(tok))):
-        assert (again.vocab, again.mask_index) == (tok.vocab, tok.mask_index)
+    copies = [pickle.loads(pickle.dumps(tok))]
+    if tok.kind == "custom":
+        with pytest.raises(Enc2DecError, match="cannot be saved"):
+            tok.save(tmp_path / "tok.json")
+    else:
+        tok.save(tmp_path / "tok.json")
+        copies.append(load_tokenizer(tmp_path / "tok.json"))
+    for again in copies:
+        assert (again.vocab, specials(again)) == (tok.vocab, specials(tok))
+        assert again.trg_template == tok.trg_template
+        assert getattr(again, "merges", None) == getattr(tok, "merges", None)
         np.testing.assert_array_equal(again.encode_all(texts).ids, tok.encode_all(texts).ids)
 
 
@@ -75,14 +135,28 @@ def test_saving_and_loading(tok, texts, tmp_path):
 def test_batch_encode_equals_pad_sequence(tok, texts, dim):
     rows = [tok.encode(text, as_tensor=True) for text in texts[:9]]
     padded, lengths = tok.batch_encode(texts[:9], dim=dim)
-    assert torch.equal(padded, torch.nn.utils.rnn.pad_sequence(rows, batch_first=dim == 0))
+    fill = tok.eos_index if tok.padding_index is None else tok.padding_index
+    assert torch.equal(padded, torch.nn.utils.rnn.pad_sequence(rows, dim == 0, fill))
     assert lengths.tolist() == [len(row) for row in rows]
 
 
 def test_decoding_skips_or_shows_markers_and_ignored_labels(tok):
-    ids = torch.tensor([*tok.encode("a", with_bos=True, with_eos=True), 0, -100])
-    assert tok.decode(ids) == "a"
-    assert tok.decode(ids, skip_special=False).replace(" ", "") == "<start>a<end><pad><ignored>"
+    start, after = [tok.decoder_start_index], [*tok.trg_template.after, tok.padding_index]
+    after = [index for index in after if index is not None]
+    ids = torch.tensor([*start, *tok.encode("in"), *after, -100])
+    assert tok.decode(ids) == "in"
+    shown = "".join([*tok.ids_to_tokens(start), "in", *tok.ids_to_tokens(after), "<ignored>"])
+    assert tok.decode(ids, skip_special=False).replace(" ", "") == shown
+
+
+def test_a_pipeline_feeds_what_the_tokenizer_encodes(tok, texts):
+    corpus, config = Corpus.from_pairs(zip(texts, texts, strict=True)), Config()
+    pipe = Pipeline(config, corpus=corpus, src_tok=tok, trg_tok=tok)
+    for row in (0, 7, len(texts) - 1):
+        journey, around = pipe.follow_line(row + 1), tok.trg_template
+        target = journey.batch.trg_out[journey.row, : journey.batch.trg_lengths[journey.row]]
+        assert target.tolist() == [*around.before, *tok.encode(texts[row]), *around.after]
+    assert pipe.coverage().token_counts.sum() == len(tok.encode_all(texts).ids)
 
 
 @pytest.mark.parametrize("ids", [[-1], [10**6], [1.5], [[1, 2]]])
@@ -91,7 +165,7 @@ def test_a_wrong_id_is_an_error(tok, ids):
         tok.decode(ids)
 
 
-@pytest.mark.parametrize("kind", ["bpe", "word", "char"])
+@pytest.mark.parametrize("kind", ["bpe", "word", "char", "sentencepiece"])
 @pytest.mark.parametrize("texts", [[], ["", " "], "one string", [None]])
 def test_nothing_to_train_on(kind, texts):
     with pytest.raises(Enc2DecError, match="text"):

@@ -31,9 +31,13 @@ function tokenRow(passage) {
 // One cell of a tensor. Whether it is padding comes from the row's length, never from its id.
 function cellOf(grid, row, column) {
   const id = grid.ids[row][column];
-  const role = column < grid.lengths[row] ? grid.roles[id] : "pad";
+  // So does being the decoder's start: T5 starts with its pad id, and BART with its end id.
+  const first = grid.starts && column === 0;
+  const role = column >= grid.lengths[row] ? "pad" : first ? "start" : grid.roles[id];
   const linked = grid.first_row + row === grid.linked && role !== "pad";
-  const key = linked ? `${grid.side}${column - grid.shift}` : null;
+  // After a cut, <end> sits where a token was, and must not light that token up.
+  const place = role === "end" ? `end${id}` : column - grid.shift;
+  const key = linked ? `${grid.side}${place}` : null;
   const tip = `row ${grid.first_row + row}, column ${column}: ${grid.labels[id]} = ${id}`;
   return { id, role, key, tip, label: grid.labels[id] };
 }

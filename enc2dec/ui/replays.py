@@ -1,0 +1,112 @@
+"""What the Merges page can replay: a side of the corpus, or a text trained on here and now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol, TypeGuard
+
+from enc2dec.analysis.ties import Verdict, settle_ties, tied_steps
+from enc2dec.charts.merges import History, Word, listed_history, traced_history
+from enc2dec.config import Config, TokenizerSettings
+from enc2dec.errors import Note
+from enc2dec.pipeline import Pipeline
+from enc2dec.stages import Stages
+from enc2dec.text import counted
+from enc2dec.tokenization.sides import TRAINED_SIZE
+from enc2dec.tokenization.training import Run, learn
+
+TEXTBOOK = ("low",) * 5 + ("lower",) * 2 + ("newest",) * 6 + ("widest",) * 3
+
+_cache = Stages(recent=8)
+_TRACE_CODE = (
+    "trace, weights, steps = run.trace, run.table.counts, len(tok.merges)",
+    'print(steps, "merges")',
+    'print(weights @ trace.spelling.lengths, "symbols at first")',
+    'print(weights @ trace.words_after(steps).lengths, "tokens at last")',
+    'print((trace.rivals[:steps, 0, 2] == trace.counts[:steps]).sum(), "ties")',
+)
+
+
+class Merging(Protocol):
+    """Any BPE tokenizer, trained here or brought."""
+
+    notes: tuple[Note, ...]
+
+    @property
+    def merges(self) -> list[tuple[str, str]]: ...
+    def first_symbols(self, text: str) -> list[list[str]]: ...
+    def __len__(self) -> int: ...
+
+
+def has_merges(tok: object) -> TypeGuard[Merging]:
+    return hasattr(tok, "first_symbols") and getattr(tok, "merges", None) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    tok: Merging
+    run: Run
+    config: Config
+    history: History
+    takeaway: str
+    code: tuple[str, ...]
+
+    def words(self, text: str) -> list[Word]:
+        """The words of `text`, or with no text, those that were trained on and their counts."""
+        if text.strip() or (trace := self.run.trace) is None:
+            return [(word, None) for word in self.tok.first_symbols(text) if "".join(word).strip()]
+        spelled = ([trace.symbols[symbol] for symbol in word.tolist()] for word in trace.spelling)
+        return list(zip(spelled, self.run.table.counts.tolist(), strict=True))
+
+    def ties(self, asked: int | None) -> list[Verdict]:
+        """The earliest ties, and those from the step that was asked for."""
+        if (trace := self.run.trace) is None:
+            return []
+        settle = partial(settle_ties, trace, self.run.table.counts, self.config.tokenizer.rules)
+        batches = (_cache.get((trace, start), partial(settle, start)) for start in {None, asked})
+        return [verdict for batch in batches for verdict in batch.verdicts]
+
+
+def of_corpus(pipe: Pipeline, name: str) -> Replay:
+    side = pipe.side(name)
+    code = f"side = pipe.side({name!r})", "tok, run = side.tok, side.run"
+    make = partial(_replay, side.tok, side.run, pipe.config, code)
+    return _cache.get((side, pipe.config), make)
+
+
+def of_text(lines: Sequence[str], chosen: TokenizerSettings) -> Replay:
+    """Train under the visitor's rules, until no pair is frequent enough."""
+    bpe = chosen if chosen.kind == "bpe" else TokenizerSettings()
+    settings = bpe.replace(vocab_size=TRAINED_SIZE, shared=False, src_file=None, trg_file=None)
+    code = (
+        "from enc2dec.tokenization.training import learn",
+        "",
+        f"run = learn({list(lines)!r}, config.tokenizer)",
+        "tok = run.tokenizer(config.tokenizer)",
+    )
+
+    def make() -> Replay:
+        run = learn(lines, settings)
+        return _replay(run.tokenizer(settings), run, Config(tokenizer=settings), code)
+
+    return _cache.get((tuple(lines), settings), make)
+
+
+def _replay(tok: object, run: Run, config: Config, code: tuple[str, ...]) -> Replay:
+    assert has_merges(tok)
+    steps = len(merges := tok.merges)
+    if (trace := run.trace) is None:
+        takeaway = f"This tokenizer makes {counted(steps, 'merge')}, and has {len(tok):,} tokens."
+        code += ("print(len(tok.merges), len(tok))",)
+        return Replay(tok, run, config, listed_history(merges), takeaway, code)
+
+    weights = run.table.counts
+    history = traced_history(trace, weights, steps, len(tok) - steps, config.tokenizer.rules.tie)
+    before = int(weights @ trace.spelling.lengths)
+    after = before - int(trace.replacements[:steps].sum())
+    takeaway = (
+        f"With {counted(steps, 'merge')}, {counted(before, 'symbol')} become "
+        f"{counted(after, 'token')}. A tie had to be broken "
+        f"{counted(len(tied_steps(trace, steps)), 'time')}."
+    )
+    return Replay(tok, run, config, history, takeaway, code + _TRACE_CODE)
