@@ -14,8 +14,7 @@ StrPath = str | os.PathLike[str]
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
     """The content of a file or pipe of at most `limit` bytes."""
-    if not isinstance(path, str | os.PathLike):
-        raise Enc2DecError(f"{quoted(path)} is not a path", "Give the path of a file.")
+    _check_path(path)
     try:
         file = Path(path).expanduser()
         if file.is_dir():
@@ -51,8 +50,9 @@ def decode_document(data: bytes, path: StrPath) -> str:
 
 def write_files(texts: Mapping[StrPath, str]) -> None:
     """Write UTF-8 files atomically: none is replaced until all are safely on disk."""
+    for path in texts:
+        _check_path(path)
     drafts: dict[Path, Path] = {}
-    path: StrPath = ""
     try:
         for path, text in texts.items():
             target = Path(path).expanduser().resolve()
@@ -84,6 +84,11 @@ def protect_inputs(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> Non
             cause = "this output would overwrite a file that the command also uses"
             raise Enc2DecError(cause, "Choose another name for it.", output)
         taken.append(path)
+
+
+def _check_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise Enc2DecError(f"{quoted(path)} is not a path", "Give the path of a file.")
 
 
 def _same_file(one: Path, other: Path) -> bool:

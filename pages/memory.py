@@ -67,6 +67,11 @@ with picture:
     story = f"The worst batch needs about {byte_size(worst.peak_bytes)}"
     if settings.src_max or settings.trg_max:
         story += f": {effect(now)}."
+    elif len(losses.over_budget):
+        story += (
+            f". The token budget sets that, and leaves out {percent(now.token_share)} of the tokens:"
+            f" a limit of {settings.max_tokens} or less would cut those rows instead."
+        )
     elif best := tradeoff.best(token_share=0.05):
         story += f". Limits of {best.src_max} would take {effect(best)}."
         limits = {"batching": {"src_max": best.src_max, "trg_max": best.trg_max}}
@@ -100,11 +105,18 @@ with picture:
             unit="cells",
             src_max=settings.src_max,
             trg_max=settings.trg_max,
+            max_tokens=settings.max_tokens,
             height=300,
         )
         draw.chart(figure, "cut_lengths", "Lengths, and where the limits cut")
     with right:
-        draw.chart(tradeoff_figure(tradeoff, now), "tradeoff", "Loss against saving")
+        if max(map(tradeoff.saved, tradeoff.sweep)) >= 0.02:
+            draw.chart(tradeoff_figure(tradeoff, now), "tradeoff", "Loss against saving")
+        else:
+            why = (
+                "the token budget refills each batch" if settings.max_tokens else "weights dominate"
+            )
+            draw.notes([f"Here no limit down to the median length saves even 2%: {why}."])
 
 draw.say(f"The worst batch is number {memory.worst:,}", "name")
 draw.view(batch_view(pipe, memory.worst), "worst_batch")

@@ -16,6 +16,7 @@ def lengths_figure(
     unit: str = "tokens",
     src_max: int | None = None,
     trg_max: int | None = None,
+    max_tokens: int | None = None,
     height: int = 260,
 ) -> Figure:
     """The source's histogram over the target's. Whatever is over a limit is hatched as cut."""
@@ -27,6 +28,9 @@ def lengths_figure(
         ("source", "src", src, src_max),
         ("target", "trg", trg, trg_max),
     ):
+        bound = f"{side}_max"
+        if max_tokens and max_tokens < (limit or longest):
+            bound, limit = "max_tokens", max_tokens
         over = lengths > (limit or longest)
         y = "y2" if side == "src" else "y"
         traces.append(_bars(name, lengths[~over], step, {"color": ROLES[side]}, y))
@@ -34,9 +38,7 @@ def lengths_figure(
             hatched = {"color": ROLES["cut"], "pattern": {"shape": "/", "size": 4, "solidity": 0.6}}
             cut = _bars("over the limit", lengths[over], step, hatched, y)
             traces.append(cut | {"showlegend": not rules})
-            rules.append(
-                rule((limit or 0) + 0.5, f"{side}_max {limit}", ROLES["cut"], f"{y} domain")
-            )
+            rules.append(rule((limit or 0) + 0.5, f"{bound} {limit}", ROLES["cut"], f"{y} domain"))
 
     # The long tail is the point of this chart, and a linear axis would flatten it out of sight.
     count = {"type": "log", "dtick": 1, "range": [-0.3, None], "title": "lines (log)"}

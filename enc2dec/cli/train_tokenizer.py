@@ -22,13 +22,17 @@ Sides = Literal["src", "trg", "both"]
 @with_config(CorpusSettings, TokenizerSettings, skip=("shared", "src_file", "trg_file"))
 def command(
     config: Config,
+    context: typer.Context,
     out: Annotated[str, typer.Option("--out", "-o", help="The file to write.")] = "tokenizer.json",
     side: Annotated[Sides, typer.Option(help="Which side of a corpus to learn from.")] = "both",
     word2id: Annotated[bool, typer.Option("--word2id", help="Write plain word2id JSON.")] = False,
     as_json: Json = False,
 ) -> None:
     """Train a tokenizer on a corpus, or on one plain text file, and save it."""
-    protect_inputs(config.files, [out])
+    protect_inputs([*config.files, *filter(None, [context.params["config"]])], [out])
+    if word2id and (kind := config.tokenizer.kind) != "word":
+        cause = f"word2id JSON cannot say how a {kind} tokenizer splits text"
+        raise Enc2DecError(cause, "Use --kind word, or leave out --word2id.")
     with output.progress_on_stderr() as progress:
         texts, notes = _texts(config.corpus, side, progress)
         tok = learn(texts, config.tokenizer, progress).tokenizer(config.tokenizer)

@@ -64,6 +64,11 @@ class CorpusSettings(Settings):
             raise self.refuse("paths", cause, "Give one TSV or two aligned text files.")
         if self.paths and self.dataset:
             raise self.refuse("dataset", "both files and a dataset are named", "Keep only one.")
+        if not (self.paths or self.dataset):
+            for key in ("src", "trg", "encoding", "header"):
+                if getattr(self, key) is not None:
+                    cause = f"{key} is set, but the built-in sample has no such option"
+                    raise self.refuse(key, cause, "Name a corpus, or remove it.")
         if self.split and not self.dataset:
             raise self.refuse("split", "only a dataset has splits", "Name one, or remove split.")
         return self

@@ -78,18 +78,28 @@ def _undecodable(file: Upload, used: str, start: int, marked: bool) -> Enc2DecEr
         )
         return Enc2DecError(cause, remedy, file.name, line)
     nearby = max(line_start, file.data.rfind(b" ", 0, start) + 1, start - 40)
-    guess = _guess(file.data if len(file.data) <= _SAMPLE else file.data[nearby : nearby + _SAMPLE])
-    if guess:  # it can be wrong, and only someone who reads the language can tell
-        excerpt = file.data[nearby : nearby + 200].decode(guess, "replace").split("\n")[0]
-        cause += f"; it may be {guess}, which gives {quoted(excerpt.rstrip())}"
-    remedy = _set_encoding(guess)
-    if "cp1252" not in (guess, used):  # the commonest case, and often taken for its neighbours
+    sample = file.data if len(file.data) <= _SAMPLE else file.data[nearby : nearby + _SAMPLE]
+    guesses = _guesses(sample)
+    if guesses:  # they can be wrong, and only someone who reads the language can tell
+        excerpt = _telling_word(sample, guesses) or file.data[nearby : nearby + 200].split(b"\n")[0]
+        readings = (
+            f"{g}, which gives {quoted(excerpt.decode(g, 'replace').rstrip())}" for g in guesses
+        )
+        cause += f"; it may be {', or '.join(readings)}"
+    remedy = _set_encoding(guesses[0] if guesses else None)
+    if "cp1252" not in (*guesses, used):  # the commonest case
         remedy += " Western European text is usually cp1252."
     return Enc2DecError(cause, remedy, file.name, line)
 
 
+def _telling_word(sample: bytes, guesses: list[str]) -> bytes | None:
+    """Latin code pages differ in a letter or two, so show a word where they do."""
+    words = sample.split() if len(guesses) > 1 else []
+    return next((w for w in words if len({w.decode(g, "replace") for g in guesses}) > 1), None)
+
+
 def _binary(file: Upload, line: int) -> Enc2DecError:
-    guess = _guess(file.data[:_SAMPLE])
+    guess = next(iter(_guesses(file.data[:_SAMPLE])), None)
     if guess and guess.startswith(("utf-16", "utf-32")):
         cause = f"the file holds NUL bytes; it may be {guess} without a byte-order mark"
         return Enc2DecError(cause, _set_encoding(guess), file.name, line)
@@ -101,16 +111,23 @@ def _set_encoding(guess: str | None) -> str:
     return f"Set the encoding option (--encoding {guess or 'NAME'}), or save the file as UTF-8."
 
 
-def _guess(sample: bytes) -> str | None:
+def _guesses(sample: bytes) -> list[str]:
+    """One encoding, or two if it is a close call, the likelier first."""
     from charset_normalizer import from_bytes
 
     if len(sample) == _SAMPLE and b"\0" not in sample:
         sample = sample.rpartition(b"\n")[0] or sample  # half a character would rule out its codec
-    best = from_bytes(sample).best()
-    if best is None:
-        return None
-    # Several code pages often give the very same text: name the one that people know.
-    return "cp1252" if "cp1252" in best.could_be_from_charset else codecs.lookup(best.encoding).name
+    matches = from_bytes(sample)
+    if (best := matches.best()) is None:
+        return []
+    name = codecs.lookup(best.encoding).name
+    western = next((match for match in matches if "cp1252" in match.could_be_from_charset), None)
+    if western is None or western.chaos > best.chaos + 0.05:
+        return [name]
+    if western is best:
+        return ["cp1252"]
+    # A few bytes fit almost anything, so the commonest leads unless another reads clearly better.
+    return [name, "cp1252"] if best.coherence > western.coherence + 0.05 else ["cp1252", name]
 
 
 def _line_at(data: bytes, position: int, encoding: str) -> int:

@@ -97,7 +97,7 @@ def scan(texts: Sequence[str], split: Splitter, progress: Progress = silent) -> 
 
 
 def to_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def from_points(points: Ints) -> str:

@@ -3,7 +3,7 @@ import gzip
 
 import pytest
 
-from enc2dec.corpus import read_corpus
+from enc2dec.corpus import Upload, read_corpus, read_lines
 from enc2dec.errors import Enc2DecError
 from tests.corpus.reading import noted, pairs
 
@@ -89,3 +89,22 @@ def test_the_advised_encoding_gives_the_text_back(data, tmp_path, language, enco
     corpus = read_corpus(english, legacy, encoding=encoding)
     assert list(corpus.src) == raw_lines(english, "\r\n")
     assert corpus.trg[0] == text.split("\r\n")[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "encoding"),
+    [
+        ("ntrex/newstest2019-ref.fra.txt", "cp1252"),
+        ("multi30k/val.fr.gz", "cp1252"),
+        ("multi30k/val.de.gz", "cp1252"),
+        ("bulk/ntrex/newstest2019-ref.spa.txt.gz", "cp1252"),
+        ("bulk/ntrex/newstest2019-ref.pol.txt.gz", "cp1250"),
+    ],
+)
+@pytest.mark.parametrize("count", [30, 1000])
+def test_the_suggested_latin_code_page_gives_the_text_back(data, file, encoding, count):
+    saved = "\n".join(read_lines(data / file).lines[:count]).encode(encoding, "ignore")
+    with pytest.raises(Enc2DecError) as caught:
+        read_lines(Upload("a.txt", saved))
+    suggested = caught.value.remedy.split("--encoding ")[1].split(")")[0]
+    assert saved.decode(suggested) == saved.decode(encoding)

@@ -6,6 +6,7 @@ import numpy as np
 import regex
 
 from enc2dec.ragged import Ints
+from enc2dec.tokenization.bpe.numbering import key_of
 from enc2dec.tokenization.bpe.splitting import PUNCTUATION
 from enc2dec.tokenization.table import from_points
 
@@ -34,7 +35,7 @@ def character_classes() -> Ints:
 def find_words(
     text: Ints, classes: Ints, lines: Ints, rule: int, strip: bool, words: Ints, per_line: Ints
 ) -> int:
-    """Write (start, stop, hash) for each word of each (start, stop) in `lines`; count them."""
+    """Write (start, stop, key) for each word of each (start, stop) in `lines`; count them."""
     found = 0
     for line in range(len(lines)):
         at, stop, before = lines[line, 0], lines[line, 1], found
@@ -43,10 +44,7 @@ def find_words(
             while strip and at < end and text[at] == SPACE:
                 at += 1
             if at < end:
-                digest = 0
-                for cell in range(at, end):
-                    digest = (digest + text[cell]) * 0x2F0B4C47 & 0xFFFFFFFF
-                words[found, 0], words[found, 1], words[found, 2] = at, end, digest >> 1
+                words[found, 0], words[found, 1], words[found, 2] = at, end, key_of(text, at, end)
                 found += 1
             at = end
         per_line[line] = found - before
@@ -77,7 +75,7 @@ def _word_end(text: Ints, classes: Ints, at: int, stop: int, rule: int) -> int:
 
 
 def _skip(text: Ints, classes: Ints, at: int, stop: int, bits: int, wanted: bool) -> int:
-    while at < stop and (classes[text[at]] & bits != 0) == wanted:
+    while at < stop and (classes[text[np.uint64(at)]] & bits != 0) == wanted:
         at += 1
     return at
 

@@ -12,8 +12,7 @@ FREE = -1
 
 class Known(NamedTuple):
     slots: Ints
-    """[2^n, 2]: a hash and its word's number, at the hash's top bits or the next free slot."""
-    shift: int
+    """[2^n, 2]: a key and its word's number, at the key's hash or in the next free slot."""
     points: Ints
     offsets: Ints
     counts: Ints
@@ -22,64 +21,69 @@ class Known(NamedTuple):
 class Numbering:
     def __init__(self) -> None:
         self._size = 0
-        empty = np.zeros(1, np.int64)
-        self._known = Known(
-            np.full((2, 2), FREE, np.int32), 30, np.zeros(0, np.int32), empty, empty
-        )
+        slots, points = np.full((1, 2), FREE, np.int64), np.zeros(0, np.uint32)
+        self._known = Known(slots, points, np.zeros(1, np.int64), np.zeros(0, np.int64))
 
     def number(self, text: Ints, words: Ints) -> Ints:
-        """The number of each (start, stop, hash) in `words`."""
+        """The number of each (start, stop, key) in `words`."""
         self._make_room(len(words), len(text))
         numbers = np.empty(len(words), np.int32)
-        look_up = kernel_for(_look_up, large=True)
-        self._size = look_up(self._known, self._size, text, words, numbers)
+        self._size = kernel_for(_look_up, large=True)(self._known, self._size, text, words, numbers)
         return numbers
 
     def result(self) -> tuple[Ragged, Ints]:
         """The distinct words' code points, and their counts."""
-        _, _, points, offsets, counts = self._known
+        _, points, offsets, counts = self._known
         words = Ragged(points[: offsets[self._size]].copy(), offsets[: self._size + 1].copy())
         return words, counts[: self._size].copy()
 
     def _make_room(self, words: int, characters: int) -> None:
-        slots, shift, points, offsets, counts = self._known
+        slots, points, offsets, counts = self._known
         most = self._size + words
-        if 3 * most > 2 * len(slots):
-            bits = (2 * most).bit_length()
-            old, slots, shift = slots, np.full((2**bits, 2), FREE, np.int32), 31 - bits
-            kernel_for(_move, large=True)(old, slots, shift)
+        if 3 * most >= 2 * len(slots):
+            old, slots = slots, np.full((2 << most.bit_length(), 2), FREE, np.int64)
+            kernel_for(_move, large=True)(old, slots)
         points = _at_least(points, offsets[self._size] + characters)
-        self._known = Known(
-            slots, shift, points, _at_least(offsets, most + 1), _at_least(counts, most + 1)
-        )
+        self._known = Known(slots, points, _at_least(offsets, most + 1), _at_least(counts, most))
 
 
 def _at_least(array: Ints, size: int) -> Ints:
-    if len(array) >= size and len(array) > 1:
+    if len(array) >= size:
         return array
     grown = np.zeros(2 * size, array.dtype)
     grown[: len(array)] = array
     return grown
 
 
+def key_of(text: Ints, start: int, stop: int) -> int:
+    """A word as a number in base 257. That is exact for a short Latin word, and most words are.
+
+    For any other it is only a hash, and is made negative to say that the letters must be compared.
+    """
+    key, widest = 0, 0
+    for at in range(np.uint64(start), np.uint64(stop)):  # unsigned, so numba need not wrap indices
+        key, widest = key * 257 + text[at] + 1, widest | text[at]
+    return key if stop - start <= 7 and widest < 256 else key | -(2**63)
+
+
+def _home(slots: Ints, key: int) -> int:
+    return ((key ^ key >> 31) * 0x2545F4914F6CDD1D >> 32) & (len(slots) - 1)
+
+
 def _look_up(known: Known, size: int, text: Ints, words: Ints, numbers: Ints) -> int:
-    slots, shift, points, offsets, counts = known
+    slots, points, offsets, counts = known
     for at in range(len(words)):
-        start, length, digest = words[at, 0], words[at, 1] - words[at, 0], words[at, 2]
-        slot = digest >> shift
+        start, length, key = words[at, 0], words[at, 1] - words[at, 0], words[at, 2]
+        slot = _home(slots, key)
         number = slots[slot, 1]
         while number != FREE:
-            if slots[slot, 0] == digest and offsets[number + 1] - offsets[number] == length:
-                differs = 0
-                for cell in range(length):
-                    differs |= points[offsets[number] + cell] ^ text[start + cell]
-                if not differs:
-                    break
+            if slots[slot, 0] == key and (key >= 0 or _same(known, number, text, start, length)):
+                break
             slot = (slot + 1) & (len(slots) - 1)
             number = slots[slot, 1]
         if number == FREE:
             number, size = size, size + 1
-            slots[slot, 0], slots[slot, 1], offsets[size] = digest, number, offsets[number] + length
+            slots[slot, 0], slots[slot, 1], offsets[size] = key, number, offsets[number] + length
             for cell in range(length):
                 points[offsets[number] + cell] = text[start + cell]
         numbers[at] = number
@@ -87,10 +91,19 @@ def _look_up(known: Known, size: int, text: Ints, words: Ints, numbers: Ints) ->
     return size
 
 
-def _move(old: Ints, slots: Ints, shift: int) -> None:
+def _same(known: Known, number: int, text: Ints, start: int, length: int) -> bool:
+    first, same = known.offsets[number], 0
+    if known.offsets[number + 1] - first != length:
+        return False
+    while same < length and known.points[first + same] == text[start + same]:
+        same += 1
+    return same == length
+
+
+def _move(old: Ints, slots: Ints) -> None:
     for at in range(len(old)):
         if old[at, 1] != FREE:
-            slot = old[at, 0] >> shift
+            slot = _home(slots, old[at, 0])
             while slots[slot, 1] != FREE:
                 slot = (slot + 1) & (len(slots) - 1)
             slots[slot, 0], slots[slot, 1] = old[at, 0], old[at, 1]

@@ -3,6 +3,7 @@
 While one thread numbers the words of a block of lines, others are already cutting the next blocks.
 """
 
+from array import array
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,7 +29,7 @@ BLOCK_LINES = 4096
 class Block(NamedTuple):
     text: Ints
     words: Ints
-    """[words, 3]: start, stop and hash."""
+    """[words, 3]: start, stop and key."""
     per_line: Ints
 
 
@@ -37,13 +38,15 @@ def scan_words(
 ) -> WordTable:
     if not (_is_large(texts) if large is None else large):
         return scan(texts, partial(split_words, rules=rules), progress)
-    numbering, ids, lengths = Numbering(), [], []
-    for number, block in enumerate(_blocks(texts, rules)):
-        progress("Counting words", number * BLOCK_LINES / len(texts))
-        ids.append(numbering.number(block.text, block.words))
-        lengths.append(block.per_line)
-    lines = Ragged.from_lengths(np.concatenate(ids), np.concatenate(lengths))
-    return WordTable(*numbering.result(), lines)
+    # An `array` grows in place, where joining the blocks' results would need the room twice.
+    numbering, ids, offsets = Numbering(), array("i"), np.zeros(len(texts) + 1, np.int64)
+    row = 0
+    for block in _blocks(texts, rules):
+        progress("Counting words", row / len(texts))
+        offsets[row + 1 :][: len(block.per_line)] = len(ids) + np.cumsum(block.per_line)
+        ids.frombytes(numbering.number(block.text, block.words).tobytes())
+        row += len(block.per_line)
+    return WordTable(*numbering.result(), Ragged(np.frombuffer(ids, np.int32), offsets))
 
 
 def _is_large(texts: Sequence[str]) -> bool:
@@ -74,7 +77,7 @@ def _cut(texts: Sequence[str], rules: BpeRules, classes: Ints) -> Block:
     if rules.marker == "prefix":
         starts -= text[starts] != SPACE
 
-    words, per_line = np.empty((len(text), 3), np.int32), np.empty(len(texts), np.int32)
+    words, per_line = np.empty((len(text), 3), np.int64), np.empty(len(texts), np.int32)
     lines, rule = np.column_stack([starts, stops]), RULES[rules.splitting]
     find = kernel_for(find_words, large=True)
     found = find(text, classes, lines, rule, rules.marker == "suffix", words, per_line)

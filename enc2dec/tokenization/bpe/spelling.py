@@ -71,7 +71,8 @@ def in_id_order(symbols: Iterable[str]) -> list[str]:
 
 def spell(table: WordTable, rules: BpeRules) -> Spelled:
     """`spell_word` for every distinct word at once."""
-    codes, offsets = table.points.ids, table.points.offsets
+    points, offsets = table.points.ids.view(np.int32), table.points.offsets
+    codes: Ints = points
     if rules.marker == "prefix":
         codes = np.where(codes == ord(" "), np.int32(ord(PREFIX)), codes)
     if rules.alphabet == "bytes":
@@ -79,7 +80,7 @@ def spell(table: WordTable, rules: BpeRules) -> Spelled:
         offsets = np.concatenate([[0], np.cumsum(widths, dtype=np.int32)[offsets[1:] - 1]])
         data = np.frombuffer(from_points(codes).encode("utf-8", "surrogatepass"), np.uint8)
         codes = np.array(list(map(ord, BYTE_LETTERS)), np.int32)[data]
-    elif codes is table.points.ids:
+    elif codes is points:
         codes = codes.copy()
     if rules.marker == "suffix":
         codes[offsets[1:] - 1] += LAST

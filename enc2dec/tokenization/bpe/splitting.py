@@ -9,17 +9,17 @@ from enc2dec.config.styles import BpeRules, Normalise, Splitting
 PREFIX = "▁"
 PUNCTUATION = r"\p{P}!-/:-@\[-`{-~"
 
-_CATEGORIES = r"""
-      \ ?\p{L}[\p{L}\p{M}\u200c\u200d]*   # letters, with their marks and joiners
-    | \ ?\p{N}[\p{N}\p{M}]*               # digits
-    | \ ?[^\s\p{L}\p{N}]+                 # punctuation and symbols
-    | \s+(?=\ \S)                         # white space, leaving one space for the next word
-    | \s+
-"""
+_CATEGORIES = (
+    " ?\\p{L}[\\p{L}\\p{M}\u200c\u200d]*"  # letters, with their marks and joiners
+    r"| ?\p{N}[\p{N}\p{M}]*"  # digits
+    r"| ?[^\s\p{L}\p{N}]+"  # punctuation and symbols
+    r"|\s+(?= \S)"  # white space, leaving one space for the next word
+    r"|\s+"
+)
 
 # Each cuts a text into words that add up to exactly that text. A space joins the word after it.
 PATTERNS: dict[Splitting, regex.Pattern[str]] = {
-    "categories": regex.compile(_CATEGORIES, regex.VERBOSE),
+    "categories": regex.compile(_CATEGORIES),
     "gpt2": regex.compile(
         r"'(?:[stmd]|re|ve|ll)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
     ),
