@@ -69,7 +69,7 @@ with picture:
         story += f": {effect(now)}."
     elif len(losses.over_budget):
         story += (
-            f". The token budget sets that, and leaves out {percent(now.token_share)} of the tokens:"
+            f". The token budget sets that, and drops {percent(now.token_share)} of the tokens:"
             f" a limit of {settings.max_tokens} or less would cut those rows instead."
         )
     elif best := tradeoff.best(token_share=0.05):

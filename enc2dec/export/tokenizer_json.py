@@ -14,6 +14,7 @@ from enc2dec.tokenization.bpe.spelling import SUFFIX
 from enc2dec.tokenization.bpe.splitting import PATTERNS, PREFIX
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.char import CharTokenizer
+from enc2dec.tokenization.imported.tokenizer_json import HuggingFaceTokenizer
 from enc2dec.vocab import UNK
 
 Json = dict[str, Any]
@@ -29,6 +30,8 @@ _NORMALISERS = {"none": None, "nfkc": {"type": "NFKC"}, "bert": {"type": "BertNo
 
 
 def tokenizer_json(tok: Tokenizer) -> str:
+    if isinstance(tok, HuggingFaceTokenizer):
+        return json.dumps(tok._json, ensure_ascii=False)
     model = {"type": "BPE", "unk_token": UNK, "vocab": tok.vocab, "merges": []}
     if isinstance(tok, CharTokenizer):
         parts = {"normalizer": None, "pre_tokenizer": None, "decoder": _FUSE, "model": model}
@@ -46,7 +49,7 @@ def tokenizer_json(tok: Tokenizer) -> str:
             },
         }
     else:
-        raise _refusal(f"a {tok.kind} tokenizer", "It is written for a bpe or char trained here.")
+        raise _refusal(f"a {tok.kind} tokenizer", "Use save for it, or train a bpe.")
     empty = dict.fromkeys(["truncation", "padding", "post_processor"])
     return json.dumps({"version": "1.0", "added_tokens": [], **empty, **parts}, ensure_ascii=False)
 

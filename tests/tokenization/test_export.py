@@ -11,6 +11,8 @@ import tokenizers
 from enc2dec import Enc2DecError, export_tokenizer, load_tokenizer, train_tokenizer
 from enc2dec.config.styles import STYLES, BpeRules
 
+pytestmark = pytest.mark.filterwarnings("ignore::enc2dec.Enc2DecWarning")
+
 AWKWARD = [
     "",
     " two  spaces\tand a tab ",
@@ -63,6 +65,8 @@ def test_vocab_and_merges(style, texts, sample, tmp_path):
     vocab, merges = map(str, export_tokenizer(tok, tmp_path / "new", "vocab-merges"))
     expected = [tok.encode(text) for text in sample.trg]
     assert [load_tokenizer(vocab).encode(text) for text in sample.trg[::20]] == expected[::20]
+    (converted,) = export_tokenizer(load_tokenizer(vocab), tmp_path)
+    assert their_ids(converted, sample.trg) == expected
     if hasattr(tokenizers, "CharBPETokenizer"):  # 1.0 has no class that reads these files
         kind = tokenizers.ByteLevelBPETokenizer if style == "gpt2" else tokenizers.CharBPETokenizer
         assert [e.ids for e in kind(vocab, merges).encode_batch(list(sample.trg))] == expected
