@@ -5,6 +5,7 @@ not encode again, and a new vocabulary size does not train again.
 """
 
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from enc2dec.analysis.coverage import Coverage, measure_coverage
@@ -13,7 +14,7 @@ from enc2dec.analysis.limits import Tradeoff, sweep_limits
 from enc2dec.batching.collate import Arrays, collate
 from enc2dec.batching.plan import EpochPlan, plan_epoch
 from enc2dec.batching.sequences import Markers, Sequences
-from enc2dec.config import Config, CorpusSettings
+from enc2dec.config import Config, CorpusSettings, TokenizerSettings
 from enc2dec.corpus import Corpus, fetch_corpus, read_corpus, sample_corpus
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.memory import EpochMemory, ModelSpec
@@ -21,7 +22,9 @@ from enc2dec.progress import Progress, silent
 from enc2dec.stages import Stages
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer, load_tokenizer
-from enc2dec.tokenization.sides import Encoded, Side, encode_sides, learn_sides, slow_settings
+from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
+from enc2dec.tokenization.sides import Encoded, Side, encode_sides, learn_sides
+from enc2dec.tokenization.training import slow_settings
 
 if TYPE_CHECKING:
     from enc2dec.batching.loader import Loader
@@ -40,7 +43,7 @@ def open_corpus(settings: CorpusSettings, progress: Progress = silent) -> Corpus
 
 
 class Pipeline:
-    """What a Config leads to. Pass `corpus` to use one that is already in memory.
+    """What a Config leads to. Pass `corpus`, `src_tok` or `trg_tok` to use one that you hold.
 
     >>> pipe = Pipeline(Config(tokenizer={"kind": "char"}, batching={"src_max": 20}))
     >>> int(pipe.plan().src_width.max())
@@ -52,6 +55,8 @@ class Pipeline:
         config: Config | None = None,
         *,
         corpus: Corpus | None = None,
+        src_tok: Tokenizer | CustomTokenizer | None = None,
+        trg_tok: Tokenizer | CustomTokenizer | None = None,
         progress: Progress = silent,
         _stages: Stages | None = None,
     ) -> None:
@@ -60,13 +65,17 @@ class Pipeline:
             raise Enc2DecError(f"{quoted(config)} is not a Config", remedy)
         self.config = config or Config()
         self._corpus, self._progress = corpus, progress
+        self._given = [None if tok is None else as_tokenizer(tok) for tok in (src_tok, trg_tok)]
         self._stages = _stages or Stages(progress)
 
     def replace(self, **changes: Any) -> "Pipeline":
         """The pipeline of `config.replace(**changes)`. It reuses every stage that still holds."""
         config = self.config.replace(**changes)
         corpus = self.corpus if config.corpus == self.config.corpus else None
-        return Pipeline(config, corpus=corpus, progress=self._progress, _stages=self._stages)
+        (src, trg), progress, stages = self._given, self._progress, self._stages
+        return Pipeline(
+            config, corpus=corpus, src_tok=src, trg_tok=trg, progress=progress, _stages=stages
+        )
 
     @property
     def corpus(self) -> Corpus:
@@ -151,13 +160,23 @@ class Pipeline:
     @cached_property
     def _encoded(self) -> Encoded:
         corpus, settings = self.corpus, self.config.tokenizer
-        files = (settings.src_file, settings.trg_file)
-        src_saved, trg_saved = (load_tokenizer(file) if file else None for file in files)
-        saved = (src_saved, trg_saved)
-
-        slow = slow_settings(settings)
-        key = (corpus.digest, slow, *(tok and tok.to_json() for tok in saved))
+        saved = (self._brought(0, settings.src_file), self._brought(1, settings.trg_file))
+        slow = TokenizerSettings() if None not in saved else slow_settings(settings)
+        key = (corpus.digest, slow, *(tok and tok._fingerprint for tok in saved))
         task = partial(learn_sides, corpus.src, corpus.trg, slow, saved)
         characters = sum(map(len, corpus.src)) + sum(map(len, corpus.trg))
         runs = self._stages.get_slow(key, task, characters)
         return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, saved))
+
+    def _brought(self, side: int, file: str | None) -> Tokenizer | None:
+        if self._given[side] is not None or not file:
+            return self._given[side]
+        return self._stages.get((file, _last_change(file)), partial(load_tokenizer, file))
+
+
+def _last_change(file: str) -> tuple[int, int] | None:
+    try:
+        status = Path(file).expanduser().stat()
+    except (OSError, ValueError, RuntimeError):  # a model's name, or an error that loading explains
+        return None
+    return status.st_mtime_ns, status.st_size

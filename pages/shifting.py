@@ -16,15 +16,25 @@ if journey.batch is None:
     line = int(pipe.sequences.lines[pipe.plan().fit.kept.argmax()])
     draw.notes([f"Your pair joins no batch: {journey.left_out}. This is line {line} instead."])
     journey, follow = pipe.follow_line(line), f"journey = pipe.follow_line({line})"
+assert journey.batch is not None
 
-ending = (
-    "one for each, and one for <end>"
-    if journey.has_end
-    else "the limit has cut <end>, so nothing here teaches the model to stop"
-)
-predictions = counted(journey.trg.kept + journey.has_end, "scored prediction")
+scored = int(journey.batch.trg_lengths[journey.row])
+if not journey.has_end:
+    ending = "the limit has cut <end>, so nothing here teaches the model to stop"
+elif (markers := scored - journey.trg.kept) == 1:
+    ending = "one for each, and one for <end>"
+else:
+    ending = f"one for each, and {markers} for the markers that this tokenizer puts around them"
+predictions = counted(scored, "scored prediction")
 draw.takeaway(f"{counted(journey.trg.kept, 'target token')}, {predictions}: {ending}.")
 draw.view(shift_view(journey, pipe.src_tok, pipe.trg_tok), "shift")
+tok = pipe.trg_tok
+if (start := tok.decoder_start_index) is not None and start != tok.bos_index:
+    draw.notes(
+        [f"By this tokenizer's convention, the decoder starts with {tok.id_to_token(start)}."]
+    )
+if tok.padding_index is None:
+    draw.notes(["It has no pad token, so it pads with <end>. The masks come from lengths."])
 snippet.show_code(
     follow,
     "batch, row = journey.batch, journey.row",

@@ -31,7 +31,10 @@ class FallenWord:
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
-    """A "word" is whatever the tokenizer splits text into first: for kind char, a character."""
+    """A "word" is whatever the tokenizer splits text into first: for kind char, a character.
+
+    For a tokenizer that takes whole lines, it is what stands between spaces.
+    """
 
     sizes: Ints
     """Sizes of a whole-word vocabulary, special tokens included."""
@@ -65,26 +68,26 @@ def measure_coverage(side: Side, settings: TokenizerSettings) -> Coverage:
     ranked = by_first_seen[choose(counts[by_first_seen], room=None, min_count=1)]
 
     specials = len(special_tokens(settings.mask))
-    trained_words = side.trace is None and not (settings.src_file or settings.trg_file)
+    trained_words = settings.kind in ("word", "char") and not side.brought
     size = (settings.size_limit or len(ranked) + specials) if trained_words else len(side.tok)
     frequent = counts[ranked] >= (settings.count_floor if trained_words else 1)
     known = held_counts[ranked[frequent][: max(0, size - specials)]].sum()
     total = int(held_counts.sum())
 
-    falls = (pieces.lengths > 1) | (pieces.ids[pieces.offsets[:-1]] == side.tok.unk_index)
+    falls = pieces.lengths != 1
+    falls[~falls] = pieces.ids[pieces.offsets[:-1][~falls]] == side.tok.unk_index
     fallen = np.flatnonzero(falls)
     listed = fallen[np.argsort(-table.counts[fallen], kind="stable")[:LISTED]]
     # Words are numbered as they are first seen, so the running maximum steps up at each new one.
     cells = np.searchsorted(np.maximum.accumulate(table.lines.ids), listed)
     first_rows = rows[np.searchsorted(table.lines.offsets, cells, side="right") - 1]
 
-    weights = np.repeat(table.counts, pieces.lengths)
     return Coverage(
         sizes=specials + np.arange(1, len(ranked) + 1),
         seen=np.cumsum(counts[ranked]) / counts.sum(),
         held_out=np.cumsum(held_counts[ranked]) / total if total else None,
         held_out_unk_rate=float(1 - known / total) if total else None,
-        token_counts=np.bincount(pieces.ids, weights, len(side.tok)).astype(np.int64),
+        token_counts=_token_counts(side),
         distinct_words=len(table.words),
         fallen_words=len(fallen),
         fallen_share=float(table.counts[fallen].sum() / table.counts.sum()),
@@ -93,3 +96,12 @@ def measure_coverage(side: Side, settings: TokenizerSettings) -> Coverage:
             for word, row in zip(listed.tolist(), first_rows.tolist(), strict=True)
         ],
     )
+
+
+def _token_counts(side: Side) -> Ints:
+    table, pieces = side.run.table, side.word_ids
+    # Words alone would miss how a line's first word, or a run of spaces, is encoded.
+    if not side.tok.word_by_word and len(table.lines) == len(side.ids):
+        return np.bincount(side.ids.ids, minlength=len(side.tok))
+    weights = np.repeat(table.counts, pieces.lengths)
+    return np.bincount(pieces.ids, weights, len(side.tok)).astype(np.int64)

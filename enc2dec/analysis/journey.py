@@ -92,7 +92,7 @@ def _start(
     elif not fit.kept[example]:
         reason = "one of its sides is empty"
     return Journey(
-        _passage(src, encoded.src.tok, int(fit.src_cells[example])),
+        _passage(src, encoded.src.tok, int(fit.src_tokens[example])),
         _passage(trg, encoded.trg.tok, int(fit.trg_tokens[example])),
         bool(fit.has_end[example]),
         reason,

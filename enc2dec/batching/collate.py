@@ -45,12 +45,12 @@ def collate(sequences: Sequences, fit: Fit, examples: Ints) -> Arrays:
     markers = sequences.markers
     src_lengths, trg_lengths = fit.src_cells[examples], fit.trg_cells[examples]
     src = sequences.src.padded(examples, src_lengths, markers.src_pad, int(src_lengths.max()))
+    _close(src, src_lengths, fit.src_has_end[examples], markers.src.after)
 
     # The target is the tokens, then <end> wherever there is room for it.
-    tokens, width = fit.trg_tokens[examples], int(trg_lengths.max())
-    trg_out = sequences.trg.padded(examples, tokens, markers.trg_pad, width)
-    ending = np.flatnonzero(fit.has_end[examples])
-    trg_out[ending, tokens[ending]] = markers.end
+    width = int(trg_lengths.max())
+    trg_out = sequences.trg.padded(examples, trg_lengths, markers.trg_pad, width)
+    _close(trg_out, trg_lengths, fit.has_end[examples], markers.trg.after)
 
     # The decoder's input is that same target, one step late. Its last cell is never fed back.
     trg_in = np.empty_like(trg_out)
@@ -59,3 +59,10 @@ def collate(sequences: Sequences, fit: Fit, examples: Ints) -> Arrays:
     trg_in[short, trg_lengths[short]] = markers.trg_pad
 
     return Arrays(src, trg_in, trg_out, src_lengths, trg_lengths, sequences.indices[examples])
+
+
+def _close(cells: Ints, lengths: Ints, has_end: Bools, closing: tuple[int, ...]) -> None:
+    """Write the closing markers over the last cells of each row that keeps its end."""
+    for back, marker in enumerate(reversed(closing), start=1):
+        rows = np.flatnonzero(has_end & (lengths >= back))
+        cells[rows, lengths[rows] - back] = marker

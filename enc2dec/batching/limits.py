@@ -9,6 +9,7 @@ from enc2dec.config import BatchSettings
 from enc2dec.errors import Note, name_lines
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import counted
+from enc2dec.tokenization.base import Template
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,12 +20,17 @@ class Fit:
     cut            <start> a b   a b c        3          3           False
     cut-keep-end   <start> a b   a b <end>    3          2           True
     drop           (left out)                 0          0           False
+
+    A template's markers fill cells too. Those that close a source go the way of <end>.
     """
 
     src_cells: Ints
     trg_cells: Ints
+    src_tokens: Ints
+    """How many of the source's own tokens are still read."""
     trg_tokens: Ints
     """How many of the target's own tokens are still predicted."""
+    src_has_end: Bools
     has_end: Bools
     dropped: Bools
     """Left out for being over a limit."""
@@ -80,22 +86,36 @@ def apply_limits(sequences: Sequences, settings: BatchSettings) -> Fit:
     over_budget = usable & ~dropped & too_wide
     kept = usable & ~dropped & ~over_budget
 
-    has_end = kept & ((trg_cells == trg) | (settings.overflow == "cut-keep-end"))
+    keep_end, markers = settings.overflow == "cut-keep-end", sequences.markers
+    src_end, trg_end = (
+        kept & ((src_cells == src) | keep_end),
+        kept & ((trg_cells == trg) | keep_end),
+    )
     src_cells, trg_cells = src_cells * kept, trg_cells * kept
-    return Fit(src_cells, trg_cells, trg_cells - has_end, has_end, dropped, over_budget, kept)
+    src_tokens = _own_tokens(src_cells, src_end, markers.src, sequences.src_tokens.lengths)
+    trg_tokens = _own_tokens(trg_cells, trg_end, markers.trg, sequences.trg_tokens.lengths)
+    return Fit(
+        src_cells, trg_cells, src_tokens, trg_tokens, src_end, trg_end, dropped, over_budget, kept
+    )
+
+
+def _own_tokens(cells: Ints, has_end: Bools, template: Template, lengths: Ints) -> Ints:
+    tokens: Ints = (cells - len(template.before) - has_end * len(template.after)).clip(0, lengths)
+    return tokens
 
 
 def count_losses(sequences: Sequences, fit: Fit) -> Losses:
-    src, trg = sequences.src.lengths * ~sequences.empty, sequences.trg.lengths * ~sequences.empty
-    cut = fit.kept & ((fit.src_cells < src) | (fit.trg_cells < sequences.trg_cells))
+    usable = ~sequences.empty
+    src, trg = sequences.src_tokens.lengths * usable, sequences.trg_tokens.lengths * usable
+    shortened = (fit.src_cells < sequences.src.lengths) | (fit.trg_cells < sequences.trg_cells)
     lines = sequences.lines
     return Losses(
         empty=lines[sequences.empty],
         dropped=lines[fit.dropped],
         over_budget=lines[fit.over_budget],
-        cut=lines[cut],
+        cut=lines[fit.kept & shortened],
         no_end=lines[fit.kept & ~fit.has_end],
-        src_tokens=int((src - fit.src_cells).sum()),
+        src_tokens=int((src - fit.src_tokens).sum()),
         trg_tokens=int((trg - fit.trg_tokens).sum()),
         total_tokens=int(src.sum() + trg.sum()),
     )

@@ -8,6 +8,7 @@ from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer
+from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
 
 if TYPE_CHECKING:
     import torch
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
 
 def make_loader(
     corpus: Corpus,
-    src_tok: Tokenizer,
-    trg_tok: Tokenizer,
+    src_tok: Tokenizer | CustomTokenizer,
+    trg_tok: Tokenizer | CustomTokenizer,
     batch_size: int | None = None,
     max_tokens: int | None = None,
     src_max: int | None = None,
@@ -44,14 +45,13 @@ def make_loader(
     return Loader(encode_corpus(corpus, src_tok, trg_tok), settings)
 
 
-def encode_corpus(corpus: Corpus, src_tok: Tokenizer, trg_tok: Tokenizer) -> Sequences:
+def encode_corpus(
+    corpus: Corpus, src_tok: Tokenizer | CustomTokenizer, trg_tok: Tokenizer | CustomTokenizer
+) -> Sequences:
     if not isinstance(corpus, Corpus):
         remedy = "Make one with read_corpus or Corpus.from_pairs."
         raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)
-    for tok in (src_tok, trg_tok):
-        if not isinstance(tok, Tokenizer):
-            remedy = "Make one with train_tokenizer or load_tokenizer."
-            raise Enc2DecError(f"{quoted(tok)} is not a tokenizer", remedy)
+    src_tok, trg_tok = as_tokenizer(src_tok), as_tokenizer(trg_tok)
     markers = Markers.of(src_tok, trg_tok)
     src, trg = src_tok.encode_all(corpus.src), trg_tok.encode_all(corpus.trg)
     return Sequences.of(corpus, src, trg, markers)

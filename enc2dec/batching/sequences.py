@@ -9,6 +9,7 @@ from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Bools, Ints, Ragged
 from enc2dec.tokenization import Tokenizer
+from enc2dec.tokenization.base import Template
 
 GOLDEN = 0.6180339887
 """Its multiples spread evenly between whole numbers, so document sizes need no seed."""
@@ -21,23 +22,26 @@ class Markers:
     src_pad: int
     trg_pad: int
     start: int
-    end: int
+    """What the decoder reads first. It need not be <start>: T5 uses <pad>, and BART </s>."""
+    src: Template
+    trg: Template
 
     @classmethod
     def of(cls, src_tok: Tokenizer, trg_tok: Tokenizer) -> "Markers":
-        start, end = trg_tok.decoder_start_index, trg_tok.eos_index
-        if start is None or end is None:
+        start, trg = trg_tok.decoder_start_index, trg_tok.trg_template
+        if start is None or not trg.after:
             cause = "the target vocabulary lacks <start> or <end>, so its targets cannot be shifted"
             raise Enc2DecError(cause, "Add both tokens to it, or use another tokenizer.")
-        return cls(src_tok._fill, trg_tok._fill, start, end)
+        return cls(src_tok._fill, trg_tok._fill, start, src_tok.src_template, trg)
 
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """One example per pair, or per document, with no marker added yet."""
+    """One example per pair, or per document."""
 
-    src: Ragged
-    trg: Ragged
+    src_tokens: Ragged
+    """The text's own tokens, with no marker added yet."""
+    trg_tokens: Ragged
     markers: Markers
     indices: Ints
     """Each example's row in the corpus. A document has the row of its first pair."""
@@ -55,8 +59,19 @@ class Sequences:
         return len(self.indices)
 
     @cached_property
+    def src(self) -> Ragged:
+        """Each whole source, inside its tokenizer's template."""
+        return _wrapped(self.src_tokens, self.markers.src)
+
+    @cached_property
+    def trg(self) -> Ragged:
+        """Each whole target likewise, but for the last marker, which is its <end>."""
+        template = self.markers.trg
+        return _wrapped(self.trg_tokens, Template(template.before, template.after[:-1]))
+
+    @cached_property
     def trg_cells(self) -> Ints:
-        """The cells a whole target fills: its tokens, and one for <start> or <end>."""
+        """The cells a whole target fills: those of `trg`, and one for <start> or <end>."""
         return self.trg.lengths + 1
 
     def as_documents(self, width: int) -> "Sequences":
@@ -67,19 +82,33 @@ class Sequences:
         """
         starts: list[int] = []
         src_room = trg_room = -1
-        sizes = zip(self.src.lengths.tolist(), self.trg.lengths.tolist(), strict=True)
+        sizes = zip(self.src_tokens.lengths.tolist(), self.trg_tokens.lengths.tolist(), strict=True)
         for row, ((src, trg), empty) in enumerate(zip(sizes, self.empty.tolist(), strict=True)):
             if empty or src > src_room or trg > trg_room:
                 size = round(width * (1 - 7 / 8 * (len(starts) * GOLDEN % 1)))
-                src_room, trg_room = (-1, -1) if empty else (size, size - 1)
+                rooms = (size - len(self.markers.src), size - len(self.markers.trg))
+                src_room, trg_room = (-1, -1) if empty else rooms
                 starts.append(row)
             src_room, trg_room = src_room - src, trg_room - trg
         cuts = [*starts, len(self)]
         return replace(
             self,
-            src=Ragged(self.src.ids, self.src.offsets[cuts]),
-            trg=Ragged(self.trg.ids, self.trg.offsets[cuts]),
+            src_tokens=Ragged(self.src_tokens.ids, self.src_tokens.offsets[cuts]),
+            trg_tokens=Ragged(self.trg_tokens.ids, self.trg_tokens.offsets[cuts]),
             indices=self.indices[starts],
             lines=self.lines[starts],
             empty=self.empty[starts],
         )
+
+
+def _wrapped(rows: Ragged, template: Template) -> Ragged:
+    """
+    >>> _wrapped(Ragged.from_lists([[7, 8], [9]]), Template((0,), (2,))).ids.tolist()
+    [0, 7, 8, 2, 0, 9, 2]
+    """
+    if not template:
+        return rows
+    places = [rows.offsets[:-1]] * len(template.before) + [rows.offsets[1:]] * len(template.after)
+    markers = np.tile([*template.before, *template.after], len(rows))
+    ids = np.insert(rows.ids, np.stack(places, axis=1).ravel(), markers)
+    return Ragged.from_lengths(ids, rows.lengths + len(template))

@@ -34,18 +34,19 @@ def passage(
     groups, cursor = [], 0
     shown = enumerate(pieces[:MAX_TOKENS])
     for (start, end), members in groupby(shown, key=lambda item: (item[1].start, item[1].end)):
-        tokens = [
+        tokens = list(members)
+        records = [
             {
                 "label": label(piece.token),
                 "id": piece.id,
                 "role": _role(piece.id, tok, side) if kept is None or at < kept else "cut",
                 "key": f"{side}{at}",
-                "byte": piece.token in BYTES,
+                "byte": piece.token in BYTES or (len(tokens) > 1 and start < end),
             }
-            for at, piece in members
+            for at, piece in tokens
         ]
         gap, span = visible(text[cursor:start]), visible(text[start:end])
-        groups.append({"gap": gap, "text": span, "tokens": tokens})
+        groups.append({"gap": gap, "text": span, "tokens": records})
         cursor = end
     return {"groups": groups, "hidden": max(0, len(pieces) - MAX_TOKENS)}
 
@@ -60,6 +61,7 @@ def grid(
     widest = min(max(batch.src.shape[1], batch.trg_in.shape[1]), MAX_COLUMNS)
     rows = (rows or range(len(ids)))[: MAX_CELLS // widest]
     shown = ids[rows.start : rows.stop, :width]
+    template = tok.src_template if side == "src" else tok.trg_template
     distinct = sorted(set(shown.ravel().tolist()))
     return {
         "title": TENSORS[tensor],
@@ -71,7 +73,8 @@ def grid(
         "labels": {index: label(tok.id_to_token(index)) for index in distinct},
         "roles": {index: _role(index, tok, side) for index in distinct},
         "linked": linked,
-        "shift": int(tensor == "trg_in"),
+        "starts": tensor == "trg_in",
+        "shift": (tensor == "trg_in") + len(template.before),
     }
 
 
@@ -86,5 +89,9 @@ def grids(
 
 
 def _role(index: int, tok: Tokenizer, side: str) -> str:
-    roles = {tok.bos_index: "start", tok.eos_index: "end", tok.unk_index: "unk"}
-    return roles.get(index, side)
+    # One id can have several roles: GPT-2's <end> is also its <start> and its <unk>.
+    if index == tok.eos_index or index in tok.src_template.after:
+        return "end"
+    if index == tok.bos_index or index in tok.src_template.before:
+        return "start"
+    return "unk" if index == tok.unk_index else side

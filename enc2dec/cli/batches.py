@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from enc2dec.cli import output
-from enc2dec.cli.options import SECTIONS, Epoch, Json, with_config
+from enc2dec.cli.options import SECTIONS, Custom, Epoch, Json, with_config
 from enc2dec.config import Config
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent
@@ -17,6 +17,7 @@ TENSORS = ("src", "trg_in", "trg_out", "src_lengths", "trg_lengths", "indices")
 @with_config(*SECTIONS)
 def command(
     config: Config,
+    custom: Custom,
     batch: Annotated[
         int | None, typer.Option(min=0, help="Print this batch's tensors. The first is 0.")
     ] = None,
@@ -28,7 +29,7 @@ def command(
 ) -> None:
     """List an epoch's batches with their shapes, padding and memory, or print one's tensors."""
     with output.progress_on_stderr() as progress:
-        pipe = Pipeline(config, progress=progress)
+        pipe = Pipeline(config, **custom, progress=progress)
         pipe.plan(epoch)
     if batch is None:
         _list(pipe, epoch, limit or (None if as_json else LISTED), as_json)

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from enc2dec.cli import output
+from enc2dec.cli.custom import open_tokenizer
 from enc2dec.cli.options import Encoding, Json
 from enc2dec.cli.reading import InputFile, TokenizerFile, read_input
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted, visible
-from enc2dec.tokenization import load_tokenizer
 
 
 def command(
@@ -25,7 +25,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Turn each line of ids, parted by spaces or commas, into a line of text."""
-    tok = load_tokenizer(tokenizer)
+    tok = open_tokenizer(tokenizer)
     source = read_input(file, ids, "--ids", encoding)
     texts = []
     for number, line in enumerate(source.lines, start=1):

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from enc2dec.cli import output
+from enc2dec.cli.custom import open_tokenizer
 from enc2dec.cli.options import Encoding, Json
 from enc2dec.cli.reading import InputFile, TokenizerFile, read_input
 from enc2dec.errors import name_lines
 from enc2dec.text import visible
-from enc2dec.tokenization import load_tokenizer
 
 
 def command(
@@ -23,7 +23,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Turn each line of text into a line of ids."""
-    tok = load_tokenizer(tokenizer)
+    tok = open_tokenizer(tokenizer)
     lines = read_input(file, text, "--text", encoding).lines
     before, after = tok.encode("", with_bos=bos), tok.encode("", with_eos=eos)
     with output.progress_on_stderr() as progress:
@@ -32,8 +32,8 @@ def command(
     unknown, unknown_lines = 0, []
     for number, row in enumerate(encoded, start=1):
         ids = [*before, *row.tolist(), *after]
-        if tok.unk_index in ids:
-            unknown += ids.count(tok.unk_index)
+        if count := int((row == tok.unk_index).sum()):
+            unknown += count
             unknown_lines.append(number)
         if as_json:
             output.print_json({"line": number, "ids": ids, "tokens": tok.ids_to_tokens(ids)})

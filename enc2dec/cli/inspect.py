@@ -8,8 +8,9 @@ import typer
 
 from enc2dec.analysis.lengths import PERCENTILES, summarise_lengths
 from enc2dec.cli import output
-from enc2dec.cli.options import SECTIONS, Json, with_config
+from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
 from enc2dec.config import Config
+from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent, visible
 
@@ -17,12 +18,15 @@ from enc2dec.text import byte_size, counted, percent, visible
 @with_config(*SECTIONS)
 def command(
     config: Config,
+    custom: Custom,
     save_config: Annotated[Path | None, typer.Option(help="Write these settings as TOML.")] = None,
     as_json: Json = False,
 ) -> None:
     """Summarise a corpus: lengths, vocabularies, losses, padding and memory."""
+    if save_config and custom:
+        raise Enc2DecError("settings cannot name a custom tokenizer", "Leave out --save-config.")
     with output.progress_on_stderr() as progress:
-        pipe = Pipeline(config, progress=progress)
+        pipe = Pipeline(config, **custom, progress=progress)
         report = _report(pipe)
     if save_config:
         config.save(save_config)

@@ -8,14 +8,17 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
+from enc2dec.cli.custom import is_custom, open_tokenizer
 from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.base import Settings
+from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 Encoding = Annotated[str | None, typer.Option(help="The text encoding, if not Unicode.")]
 Epoch = Annotated[int, typer.Option(min=0, help="Which epoch's order, from 0.")]
 
+Custom = dict[str, Any]
 Command = Callable[..., None]
 SECTIONS = (CorpusSettings, TokenizerSettings, BatchSettings)
 _RENAMED = {
@@ -31,7 +34,8 @@ def with_config(
 ) -> Callable[[Command], Command]:
     """Replace a command's `config` parameter by CORPUS, --config and these sections' options.
 
-    An option overrides the file, which overrides the default.
+    An option overrides the file, which overrides the default. Tokenizers named as module:attribute
+    never enter the Config: a command takes them as `custom`, to pass on to its Pipeline.
     """
     fields = {
         _RENAMED.get((section.section, key), key): (section, key)
@@ -41,6 +45,8 @@ def with_config(
     }
 
     def decorate(command: Command) -> Command:
+        takes_custom = "custom" in inspect.signature(command).parameters
+
         @functools.wraps(command)
         def run(corpus: list[str] | None, config: Path | None, **given: Any) -> None:
             changes: dict[str, dict[str, Any]] = {section.section: {} for section in sections}
@@ -52,9 +58,11 @@ def with_config(
                 changes["corpus"]["paths"] = corpus or []
             if preset := given.pop("model", None):
                 changes["model"] = dict(PRESETS[preset])
+            custom = _take_custom(changes.get("tokenizer", {}), takes_custom)
+            given |= {"custom": custom} if takes_custom else {}
             command((Config.load(config) if config else Config()).replace(**changes), **given)
 
-        own = list(inspect.signature(command).parameters.values())[1:]
+        own = list(inspect.signature(command).parameters.values())[1 + takes_custom :]
         shared = [*_general(BatchSettings in sections), *(_flag(n, *f) for n, f in fields.items())]
         parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared)]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -62,6 +70,17 @@ def with_config(
         return run
 
     return decorate
+
+
+def _take_custom(changes: dict[str, Any], allowed: bool) -> Custom:
+    custom: Custom = {}
+    for side in ("src", "trg"):
+        if is_custom(name := changes.get(f"{side}_file", "")):
+            if not allowed:
+                remedy = "Use it with show, batches, inspect, encode or decode, or from Python."
+                raise Enc2DecError("this command runs no custom tokenizer", remedy, name)
+            custom[f"{side}_tok"], changes[f"{side}_file"] = open_tokenizer(name), None
+    return custom
 
 
 def _general(with_model: bool) -> Iterator[inspect.Parameter]:

@@ -9,7 +9,9 @@ from enc2dec.cli import output
 from enc2dec.corpus import TextFile, Upload, read_lines
 from enc2dec.errors import Enc2DecError
 
-TokenizerFile = Annotated[str, typer.Argument(help="A saved tokenizer or a word2id JSON file.")]
+TokenizerFile = Annotated[
+    str, typer.Argument(help="A file, a folder, a Hugging Face model name or module:attribute.")
+]
 InputFile = Annotated[
     str | None, typer.Argument(help="A file to read line by line. Default: standard input.")
 ]

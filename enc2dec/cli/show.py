@@ -6,7 +6,7 @@ import typer
 
 from enc2dec.analysis.journey import Passage
 from enc2dec.cli import output
-from enc2dec.cli.options import SECTIONS, Epoch, Json, with_config
+from enc2dec.cli.options import SECTIONS, Custom, Epoch, Json, with_config
 from enc2dec.config import Config
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, visible
@@ -15,6 +15,7 @@ from enc2dec.text import counted, visible
 @with_config(*SECTIONS)
 def command(
     config: Config,
+    custom: Custom,
     line: Annotated[list[int] | None, typer.Option(help="A line to show. May be repeated.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="Without --line, this many first pairs.")] = 3,
     epoch: Epoch = 0,
@@ -22,7 +23,7 @@ def command(
 ) -> None:
     """Show pairs as text, tokens, ids and shifted rows, with their place in the epoch."""
     with output.progress_on_stderr() as progress:
-        pipe = Pipeline(config, progress=progress)
+        pipe = Pipeline(config, **custom, progress=progress)
         pairs = [_record(pipe, at, epoch) for at in line or pipe.corpus.lines[:limit].tolist()]
     if as_json:
         notes = output.note_records(pipe.notes)

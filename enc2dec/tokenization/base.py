@@ -4,6 +4,7 @@ A kind says how text splits into words, how one word becomes ids and how tokens 
 Everything else follows from those three.
 """
 
+import hashlib
 import json
 import operator
 from abc import ABC, abstractmethod
@@ -38,10 +39,23 @@ class Piece:
     end: int
 
 
+@dataclass(frozen=True)
+class Template:
+    """The ids that a tokenizer's own toolkit puts around a sentence, such as <s> and </s>."""
+
+    before: tuple[int, ...] = ()
+    after: tuple[int, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.before) + len(self.after)
+
+
 class Tokenizer(ABC):
     """Made by `train_tokenizer` or `load_tokenizer`, and never changed afterwards."""
 
     kind: ClassVar[str]
+    word_by_word: ClassVar[bool] = True
+    """Whether a line's ids are those of its words. If not, it must be given whole lines."""
 
     def __init__(self, vocabulary: Vocabulary, notes: Iterable[Note] = ()) -> None:
         self._vocabulary = vocabulary
@@ -52,6 +66,17 @@ class Tokenizer(ABC):
         self.unk_index = vocabulary.ids.get(UNK)
         self.mask_index = vocabulary.ids.get(MASK)
         self.decoder_start_index = self.bos_index
+        self.src_template = Template()
+
+    @property
+    def trg_template(self) -> Template:
+        """The source's template, but a target always needs something that says "stop"."""
+        before, after = self.src_template.before, self.src_template.after
+        if after or self.eos_index is None:
+            return self.src_template
+        return Template(
+            tuple(i for i in before if i != self.decoder_start_index), (self.eos_index,)
+        )
 
     @abstractmethod
     def pieces(self, text: str) -> list[Piece]:
@@ -116,10 +141,7 @@ class Tokenizer(ABC):
         self, text: str, with_bos: bool = False, with_eos: bool = False, as_tensor: bool = False
     ) -> "list[int] | Tensor":
         """A text's ids. No marker is added unless asked, and "<end>" in the text is just text."""
-        if not isinstance(text, str):
-            remedy = "Pass one string, or use encode_all for many."
-            raise Enc2DecError(f"{quoted(text)} is not text", remedy)
-        ids = [index for word in self._split(text) for index in self._encode_word(word)]
+        ids = [index for word in self._split(one_text(text)) for index in self._encode_word(word)]
         if with_bos:
             ids.insert(0, self._needed(self.bos_index, START, "with_bos"))
         if with_eos:
@@ -156,8 +178,7 @@ class Tokenizer(ABC):
 
     def decode(self, ids: Iterable[SupportsIndex], skip_special: bool = True) -> str:
         """Ids as text. <unk> is never skipped: it stands for text that was lost."""
-        markers = {self.padding_index, self.bos_index, self.eos_index, self.mask_index}
-        skipped = markers | {IGNORE_INDEX} if skip_special else set()
+        skipped = self._markers | {IGNORE_INDEX} if skip_special else set()
         return self._join(
             [self.id_to_token(i) for i in map(_whole_number, ids) if i not in skipped]
         )
@@ -174,6 +195,17 @@ class Tokenizer(ABC):
         """Write the vocabulary alone, as one JSON object of tokens and their ids."""
         write_files({path: json.dumps(self._vocabulary.ids)})
 
+    @cached_property
+    def _fingerprint(self) -> str:
+        """Equal for two tokenizers only if either can stand in for the other in a cache."""
+        content = "".join([self.to_json(), *self.notes])
+        return hashlib.sha256(content.encode("utf-8", "surrogatepass")).hexdigest()
+
+    @property
+    def _markers(self) -> set[int | None]:
+        own = {self.padding_index, self.bos_index, self.eos_index, self.mask_index}
+        return own | {*self.src_template.before, *self.src_template.after}
+
     @property
     def _fill(self) -> int:
         fill = self.eos_index if self.padding_index is None else self.padding_index
@@ -185,6 +217,13 @@ class Tokenizer(ABC):
             cause = f"this vocabulary has no {token}, which is needed for {purpose}"
             raise Enc2DecError(cause, f'Add "{token}" to it, or use another tokenizer.')
         return index
+
+
+def one_text(text: object) -> str:
+    if not isinstance(text, str):
+        remedy = "Pass one string, or use encode_all for many."
+        raise Enc2DecError(f"{quoted(text)} is not text", remedy)
+    return text
 
 
 def _whole_number(index: SupportsIndex) -> int:

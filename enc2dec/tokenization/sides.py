@@ -1,7 +1,7 @@
 """Tokenizers for both sides of a corpus: separate, shared, or saved earlier."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +12,24 @@ from enc2dec.progress import Progress, labelled
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.text import percent
 from enc2dec.tokenization.base import Tokenizer
+from enc2dec.tokenization.bpe.scanning import scan_words
+from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
-from enc2dec.tokenization.table import scan
+from enc2dec.tokenization.table import WordTable, scan
+from enc2dec.tokenization.training import TRAINED_SIZE as TRAINED_SIZE
 from enc2dec.tokenization.training import Run, learn
-
-TRAINED_SIZE = 32_000
-"""BPE is trained at least this far. Late merges are cheap, and then any size up to it is free."""
+from enc2dec.tokenization.training import slow_settings as slow_settings
 
 Saved = tuple[Tokenizer | None, Tokenizer | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    """A text under a tokenizer that no setting can change any more."""
+
+    tok: Tokenizer
+    ids: Ragged
+    word_ids: Ragged
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +38,7 @@ class Runs:
 
     src: Run
     trg: Run
+    finished: tuple[Finished | None, Finished | None] = (None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +48,9 @@ class Side:
     """Every line's ids."""
     run: Run
     word_ids: Ragged
-    """The ids of each distinct word of the run."""
+    """The ids of each distinct word of the run. Some tokenizers give a word none."""
+    brought: bool = False
+    """Whether its tokenizer was made elsewhere, so that the settings do not describe it."""
 
     @property
     def trace(self) -> Trace | None:
@@ -70,17 +83,6 @@ class Encoded:
         return notes
 
 
-def slow_settings(settings: TokenizerSettings) -> TokenizerSettings:
-    """Only the settings that decide a run, so that changing any other reuses it."""
-    slow = TokenizerSettings(
-        kind=settings.kind, lowercase=settings.lowercase, shared=settings.shared
-    )
-    if settings.kind != "bpe":
-        return slow
-    size = max(settings.size_limit or 0, TRAINED_SIZE)
-    return slow.replace(style=settings.style, vocab_size=size, min_count=settings.count_floor)
-
-
 def learn_sides(
     src: Sequence[str],
     trg: Sequence[str],
@@ -88,31 +90,53 @@ def learn_sides(
     saved: Saved,
     progress: Progress,
 ) -> Runs:
-    if settings.shared:
-        both = learn([*src, *trg], settings, progress)
-        return Runs(both, both)
+    """The slow stage: all that has to read the whole text."""
+    if settings.shared and saved == (None, None):
+        run, finished = _learn([*src, *trg], settings, None, progress)
+        return Runs(run, run, (finished, finished))
+    src_run, src_finished = _learn(src, settings, saved[0], labelled(progress, "Source"))
+    trg_run, trg_finished = _learn(trg, settings, saved[1], labelled(progress, "Target"))
+    return Runs(src_run, trg_run, (src_finished, trg_finished))
 
-    def run(texts: Sequence[str], tok: Tokenizer | None, name: str) -> Run:
-        report = labelled(progress, name)
-        return (
-            learn(texts, settings, report) if tok is None else Run(scan(texts, tok._split, report))
-        )
 
-    return Runs(run(src, saved[0], "Source"), run(trg, saved[1], "Target"))
+def _learn(
+    texts: Sequence[str], settings: TokenizerSettings, tok: Tokenizer | None, progress: Progress
+) -> tuple[Run, Finished | None]:
+    if isinstance(tok, BpeTokenizer):
+        run = Run(scan_words(texts, tok.rules, progress))
+    elif tok is not None:
+        run = Run(scan(texts, tok._split if tok.word_by_word else str.split, progress))
+    else:
+        run = learn(texts, settings, progress)
+        if (tok := run.trained) is None:
+            return run, None
+    if tok.word_by_word:
+        word_ids = tok._encode_words(run.table, progress)
+        return run, Finished(tok, run.table.expand(word_ids), word_ids)
+    ids = tok.encode_all(texts, progress=progress)
+    return run, Finished(tok, ids, _inside_a_line(run.table, tok, progress))
+
+
+def _inside_a_line(table: WordTable, tok: Tokenizer, progress: Progress) -> Ragged:
+    """Each word's ids as it mostly occurs: after a space, if that matters, as it does to GPT-2."""
+    space = ""
+    for row in np.flatnonzero(table.lines.lengths > 1)[:1].tolist():
+        one, two = (table.words[word] for word in table.lines[row][:2])
+        space = "" if tok.encode(f"{one} {two}") == tok.encode(one) + tok.encode(two) else " "
+    return tok.encode_all([space + word for word in table.words], progress=progress)
 
 
 def encode_sides(runs: Runs, settings: TokenizerSettings, saved: Saved) -> Encoded:
-    def encode(run: Run, tok: Tokenizer | None) -> Side:
-        tok = run.tokenizer(settings) if tok is None else tok
+    def encode(run: Run, at: int) -> Side:
+        if done := runs.finished[at]:
+            return Side(done.tok, done.ids, run, done.word_ids, brought=saved[at] is not None)
+        tok = run.tokenizer(settings)
         word_ids = run.word_ids(tok)
         return Side(tok, run.table.expand(word_ids), run, word_ids)
 
     if runs.src is not runs.trg:
-        return Encoded(encode(runs.src, saved[0]), encode(runs.trg, saved[1]), runs)
-    both = encode(runs.src, None)
+        return Encoded(encode(runs.src, 0), encode(runs.trg, 1), runs)
+    both = encode(runs.src, 0)
     half = len(both.ids) // 2
-    src, trg = (
-        Side(both.tok, both.ids.between(start, start + half), both.run, both.word_ids)
-        for start in (0, half)
-    )
+    src, trg = (replace(both, ids=both.ids.between(start, start + half)) for start in (0, half))
     return Encoded(src, trg, runs)

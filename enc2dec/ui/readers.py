@@ -3,6 +3,9 @@
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Upload, read_corpus
 from enc2dec.progress import Progress
+from enc2dec.tokenization import Tokenizer
+from enc2dec.tokenization.imported.document import Document
+from enc2dec.tokenization.imported.formats import read_tokenizer
 
 
 def read_uploads(uploads: list[Upload], settings: CorpusSettings, progress: Progress) -> Corpus:
@@ -12,3 +15,9 @@ def read_uploads(uploads: list[Upload], settings: CorpusSettings, progress: Prog
 
 def read_pasted(texts: list[str], settings: CorpusSettings, progress: Progress) -> Corpus:
     return Corpus.from_text(*texts, src=settings.src, trg=settings.trg, header=settings.header)
+
+
+def read_uploaded_tokenizer(documents: list[Document], progress: Progress) -> Tokenizer:
+    """From the bytes alone: an upload's name is never a path, a model or a module."""
+    progress("Reading the tokenizer", 0)
+    return read_tokenizer(documents)

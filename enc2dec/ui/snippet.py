@@ -12,14 +12,17 @@ def show_code(*lines: str, config: Config | None = None) -> None:
     changed = config.model_dump(mode="json", exclude_defaults=True)
     sections = [f"    {name}={values!r}," for name, values in changed.items() if values]
     files = ["# Run this where these paths lead to your corpus."] if config.corpus.paths else []
+    brought = [f"{side}_tok={load_code(name)}" for side, name in visitor().chosen.items()]
+    if brought:
+        files.append("# Run this where the tokenizer's files are, unless it is a model's name.")
     code = [
-        "from enc2dec import Config, Pipeline",
+        f"from enc2dec import Config, Pipeline{', load_tokenizer' * bool(brought)}",
         "",
         *files,
         "config = Config(",
         *sections,
         ")",
-        "pipe = Pipeline(config)",
+        f"pipe = Pipeline({', '.join(['config', *brought])})",
         "",
         *lines,
     ]
@@ -27,6 +30,11 @@ def show_code(*lines: str, config: Config | None = None) -> None:
     box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
     if box.open:
         box.code("\n".join(code), language="python")
+
+
+def load_code(name: str) -> str:
+    """The expression that opens a tokenizer that was brought."""
+    return f"load_tokenizer({', '.join(map(repr, visitor().sources.get(name, (name,))))})"
 
 
 def follow_code() -> str:

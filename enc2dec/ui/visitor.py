@@ -3,8 +3,9 @@
 So bad input, or pressing Stop, leaves the visitor with exactly what they had.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ SAMPLE_VOCAB_SIZE = 800
 OPENING = Config(tokenizer={"vocab_size": SAMPLE_VOCAB_SIZE}, batching={"batch_size": 32})
 INLINE_CHARACTERS = 100_000
 """Training on less is over before a process could start."""
+MAX_BROUGHT = 8
 
 _shared = Stages(recent=48)
 _sample = sample_corpus()
@@ -43,9 +45,21 @@ class Working(Exception):
 
 
 @dataclass(frozen=True)
+class Delivery:
+    """A tokenizer on its way in."""
+
+    sources: tuple[str, ...]
+    """What `load_tokenizer` would take: the names of its files, or of its model."""
+    read: Callable[[Progress], Tokenizer]
+    sides: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Wish:
     config: Config
     corpus: Corpus | Reader
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    delivery: Delivery | None = None
 
 
 class _VisitorStages(Stages):
@@ -88,6 +102,10 @@ class Visitor:
     line: int | None = None
     brought: dict[str, Tokenizer] = field(default_factory=dict)
     """The tokenizers that this visitor uploaded or fetched, by the name that the pages show."""
+    sources: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Where each of those came from."""
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    """Which of those `pipe` uses for "src" and for "trg", in place of training one."""
     _stages: _VisitorStages = field(default_factory=_VisitorStages)
 
     def __post_init__(self) -> None:
@@ -100,14 +118,18 @@ class Visitor:
         return self.wish.config if self.wish else self.pipe.config
 
     @property
+    def _wanted(self) -> Wish:
+        return self.wish or Wish(self.pipe.config, self.pipe.corpus, self.chosen)
+
+    @property
     def job(self) -> Job | None:
         return self._stages.job
 
     def change(self, **sections: Any) -> None:
         """Wish for other settings, as `Config.replace` takes them."""
         try:
-            corpus = self.wish.corpus if self.wish else self.pipe.corpus
-            self.wish, self.error = Wish(self.config.replace(**sections), corpus), None
+            config = self.config.replace(**sections)
+            self.wish, self.error = replace(self._wanted, config=config), None
         except Enc2DecError as error:
             self.error = error
 
@@ -117,18 +139,42 @@ class Visitor:
         untouched = SAMPLE_VOCAB_SIZE if self.config.corpus == CorpusSettings() else None
         if config.tokenizer.kind == "bpe" and config.tokenizer.vocab_size == untouched:
             config = config.replace(tokenizer={"vocab_size": None if read else SAMPLE_VOCAB_SIZE})
-        self.wish, self.error = Wish(config, read or _sample), None
+        self.wish, self.error = replace(self._wanted, config=config, corpus=read or _sample), None
+
+    def bring(self, delivery: Delivery) -> None:
+        if len(self.brought) >= MAX_BROUGHT:
+            cause = f"{MAX_BROUGHT} tokenizers have been brought, which is the most that are kept"
+            self.error = Enc2DecError(cause, "Forget one first.")
+        else:
+            self.wish, self.error = replace(self._wanted, delivery=delivery), None
+
+    def choose(self, name: str | None, *sides: str) -> None:
+        """Wish for a brought tokenizer on these sides, or with no name, for trained ones."""
+        chosen = {side: used for side, used in self._wanted.chosen.items() if side not in sides}
+        chosen |= dict.fromkeys(sides, name) if name else {}
+        cleared = {f"{side}_file": None for side in sides} | ({"shared": False} if chosen else {})
+        config = self.config.replace(tokenizer=cleared)
+        self.wish, self.error = replace(self._wanted, config=config, chosen=chosen), None
+
+    def forget(self, name: str) -> None:
+        if name not in (*self.chosen.values(), *self._wanted.chosen.values()):
+            self.brought.pop(name, None)
 
     def settle(self) -> None:
         """Grant the wish, refuse it with an error, or leave it waiting for its job."""
-        if (wish := self.wish) is None:
+        if self.wish is None:
             return
         try:
-            corpus = wish.corpus
+            if delivery := self.wish.delivery:
+                self._receive(delivery)
+            wish, corpus = self.wish, self.wish.corpus
             if not isinstance(corpus, Corpus):
                 corpus = self._stages.in_job(corpus, corpus)
                 self.wish = replace(wish, corpus=corpus)
-            pipe = Pipeline(wish.config, corpus=corpus, _stages=self._stages)
+            src, trg = (self.brought.get(wish.chosen.get(side, "")) for side in ("src", "trg"))
+            pipe = Pipeline(
+                wish.config, corpus=corpus, src_tok=src, trg_tok=trg, _stages=self._stages
+            )
             pipe.plan()
         except Working:
             return
@@ -136,9 +182,20 @@ class Visitor:
             self.error = error
         else:
             another, self.pipe = corpus is not self.pipe.corpus, pipe
+            self.chosen = wish.chosen
             if another and (self.line or self.pair == OPENING_PAIR):  # keep what was typed
                 self.open_line(int(corpus.lines[corpus.blank.argmin()]))
         self.give_up()
+
+    def _receive(self, delivery: Delivery) -> None:
+        tok = self._stages.in_job(delivery, delivery.read)
+        name = first = " + ".join(delivery.sources)
+        for number in count(2):  # many a file is called tokenizer.json
+            if self.brought.setdefault(name, tok)._fingerprint == tok._fingerprint:
+                break
+            name = f"{first} ({number})"
+        self.sources[name], self.wish = delivery.sources, replace(self._wanted, delivery=None)
+        self.choose(name, *delivery.sides)
 
     def give_up(self) -> None:
         self.wish = None

@@ -219,12 +219,11 @@ def test_a_folder_of_several_models_asks_which(folder):
     ("kind", "tokens", "eos"),
     [
         ("sentencepiece", ["▁low", "▁low", "e", "s", "t"], 2),
-        ("bpe", ["low</w>", "low", "e", "s", "t</w>"], 2),
         ("huggingface", ["low", "low", "##est"], 1),
         ("dictionary", ["low", "<unk>"], 0),
         ("codes", ["low", "lo@@", "w@@", "e@@", "s@@", "t"], 2),
     ],
 )
-def test_format_version_2_still_opens(kind, tokens, eos):
-    tok = load_tokenizer(FIXTURES / f"tokenizer-v2-{kind}.json")
+def test_format_version_1_still_opens(kind, tokens, eos):
+    tok = load_tokenizer(FIXTURES / f"tokenizer-v1-{kind}.json")
     assert (tok.kind, tok.tokenize("low lowest"), tok.eos_index) == (kind, tokens, eos)

@@ -1,0 +1,58 @@
+"""Marian's vocab.yml: a YAML mapping of tokens to ids."""
+
+import re
+from collections.abc import Iterator
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
+from enc2dec.tokenization.imported.dictionary import DictionaryTokenizer
+from enc2dec.tokenization.imported.document import Document
+from enc2dec.vocab import Vocabulary
+
+_REMEDY = 'Write each line as token: id, with a token such as "," in quotes.'
+
+
+def recognise(document: Document) -> bool:
+    return document.mostly(r".+:[ \t]+[0-9]+")
+
+
+def read(document: Document) -> DictionaryTokenizer:
+    ids: dict[str, int] = {}
+    taken: set[int] = set()
+    scalars = _scalars(document)
+    for (token, line), (index, _) in zip(scalars, scalars, strict=True):
+        if not re.fullmatch("[0-9]{1,7}", index):
+            cause = f"{quoted(token)} has the id {quoted(index)}"
+            raise Enc2DecError(cause, _REMEDY, document.name, line)
+        if token in ids or int(index) in taken:
+            cause = f"{quoted(token)} or its id {index} is listed twice"
+            raise Enc2DecError(cause, "Remove one of the two lines.", document.name, line)
+        ids[token] = int(index)
+        taken.add(ids[token])
+    if missing := [token for token in ("</s>", "<unk>") if token not in ids]:
+        cause = f"this Marian vocabulary has no {missing[0]}"
+        raise Enc2DecError(cause, "Its first lines should be </s>: 0 and <unk>: 1.", document.name)
+    return DictionaryTokenizer(Vocabulary(ids), "marian")
+
+
+def _scalars(document: Document) -> Iterator[tuple[str, int]]:
+    """Keys and values in turn, with their lines. Loading would turn the word "no" into False."""
+    import yaml
+
+    depth = 0
+    try:
+        for event in yaml.parse(document.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            line = event.start_mark.line + 1
+            if isinstance(event, yaml.ScalarEvent) and depth and not (event.anchor or event.tag):
+                yield event.value, line
+            elif isinstance(event, yaml.MappingStartEvent) and not depth:
+                depth = 1
+            elif isinstance(event, yaml.NodeEvent):
+                raise Enc2DecError("this is not a token and an id", _REMEDY, document.name, line)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        if mark is None or "block mapping" in str(getattr(error, "context", "")):
+            mark = getattr(error, "problem_mark", None)
+        at = mark.line if mark else document.text.encode().count(b"\n", 0, error.position)  # type: ignore[attr-defined]
+        cause = f"this is not valid YAML ({getattr(error, 'problem', 'a control character')})"
+        raise Enc2DecError(cause, _REMEDY, document.name, at + 1) from None

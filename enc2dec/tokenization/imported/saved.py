@@ -1,0 +1,92 @@
+"""The JSON that `Tokenizer.save` writes, for every kind."""
+
+import base64
+from collections.abc import Callable
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
+from enc2dec.tokenization.base import FORMAT, VERSION, Tokenizer
+from enc2dec.tokenization.bpe import saved as bpe
+from enc2dec.tokenization.char import CharTokenizer
+from enc2dec.tokenization.imported import tokenizer_json
+from enc2dec.tokenization.imported.codes import CodesTokenizer
+from enc2dec.tokenization.imported.dictionary import DictionaryTokenizer
+from enc2dec.tokenization.imported.document import (
+    Document,
+    Fields,
+    damaged,
+    merge_pairs,
+    required,
+)
+from enc2dec.tokenization.sentencepiece import from_model
+from enc2dec.tokenization.word import WordTokenizer
+from enc2dec.vocab import Vocabulary
+
+
+def recognise(document: Document) -> bool:
+    return document.fields.get("format") == FORMAT
+
+
+def read(document: Document) -> Tokenizer:
+    fields = document.fields
+    if fields.get("version") != VERSION:
+        cause = f"this tokenizer has format version {quoted(fields.get('version'))}"
+        raise Enc2DecError(cause, f"This enc2dec reads version {VERSION}: upgrade it.")
+    kind = required(fields, "kind", str)
+    if kind not in _KINDS:
+        remedy = f"The valid ones are {', '.join(_KINDS)}."
+        raise Enc2DecError(f"there is no tokenizer kind {quoted(kind)}", remedy)
+    return _KINDS[kind](fields)
+
+
+def _bpe(fields: Fields) -> Tokenizer:
+    if isinstance(fields.get("alphabet"), str):  # enough under the default rules, which go unsaid
+        fields = {"rules": {}, **fields, "alphabet": list(fields["alphabet"])}
+    return bpe.from_fields(fields)
+
+
+def _vocabulary(fields: Fields) -> Vocabulary:
+    return Vocabulary.from_word2id(required(fields, "vocab", dict))
+
+
+def _word(fields: Fields) -> Tokenizer:
+    return WordTokenizer(_vocabulary(fields), lowercase=required(fields, "lowercase", bool))
+
+
+def _sentencepiece(fields: Fields) -> Tokenizer:
+    try:
+        return from_model(base64.b64decode(required(fields, "model", str), validate=True))
+    except ValueError:
+        raise damaged("model") from None
+
+
+def _huggingface(fields: Fields) -> Tokenizer:
+    hints = required(fields, "hints", dict)
+    return tokenizer_json.from_fields(required(fields, "tokenizer", dict), hints)
+
+
+def _dictionary(fields: Fields) -> DictionaryTokenizer:
+    vocabulary = _vocabulary(fields)
+    if not vocabulary.ids.keys() >= {"</s>", "<unk>"}:
+        raise damaged("vocab")
+    if fields.get("toolkit") not in ("fairseq", "marian"):
+        raise damaged("toolkit")
+    return DictionaryTokenizer(vocabulary, fields["toolkit"])
+
+
+def _codes(fields: Fields) -> Tokenizer:
+    merges = merge_pairs(required(fields, "merges", list), "merges")
+    own_ids = fields.get("dictionary") is None
+    dictionary = None if own_ids else _dictionary(required(fields, "dictionary", dict))
+    return CodesTokenizer(merges, required(fields, "glued", bool), dictionary)
+
+
+_KINDS: dict[str, Callable[[Fields], Tokenizer]] = {
+    "bpe": _bpe,
+    "word": _word,
+    "char": lambda fields: CharTokenizer(_vocabulary(fields)),
+    "sentencepiece": _sentencepiece,
+    "huggingface": _huggingface,
+    "dictionary": _dictionary,
+    "codes": _codes,
+}
