@@ -9,6 +9,7 @@ from enc2dec.text import quoted
 
 MAX_WORDS = 12
 MAX_LETTERS = 14
+MAX_TOTAL = 80
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,9 @@ def _count_words(text: str) -> Counter[str]:
     if len(longest := max(words, key=len)) > MAX_LETTERS:
         cause = f"{quoted(longest, 30)} has {len(longest):,} characters"
         raise Enc2DecError(cause, f"Use words of up to {MAX_LETTERS}, so that they can be drawn.")
+    if (total := sum(map(len, words))) > MAX_TOTAL:
+        cause = f"the different words have {total} characters, and only {MAX_TOTAL} can be drawn"
+        raise Enc2DecError(cause, "Remove some. Repeating a word is free.")
     return Counter({f"▁{word}": count for word, count in words.items()})
 
 

@@ -105,7 +105,7 @@ def _replay(tok: object, run: Run, config: Config, code: tuple[str, ...]) -> Rep
     before = int(weights @ trace.spelling.lengths)
     after = before - int(trace.replacements[:steps].sum())
     takeaway = (
-        f"With {counted(steps, 'merge')}, {counted(before, 'symbol')} become "
+        f"With {counted(steps, 'merge')}, the text goes from {counted(before, 'symbol')} to "
         f"{counted(after, 'token')}. A tie had to be broken "
         f"{counted(len(tied_steps(trace, steps)), 'time')}."
     )

@@ -108,8 +108,13 @@ def test_every_frame_lists_the_pairs_that_stand_and_a_known_count_is_true():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [(" ", "no text"), ("ab" * 35000, "70,000 characters"), (" ".join("abcdefghijklm"), "13 diff")],
-    ids=["empty", "long word", "many words"],
+    [
+        (" ", "no text"),
+        ("ab" * 35000, "70,000 characters"),
+        (" ".join("abcdefghijklm"), "13 diff"),
+        (" ".join(c * 9 for c in "abcdefghi"), "81 characters"),
+    ],
+    ids=["empty", "long word", "many words", "many characters"],
 )
 def test_a_text_that_cannot_be_drawn_is_refused(text, message):
     with pytest.raises(Enc2DecError, match=message):

@@ -56,7 +56,7 @@ function compare(before, frame) {
 function tell(data, frame, { rows, winner }) {
   const having = (flag) => rows.filter((row) => row[flag]);
   const dropped = total(rows, (row) => row.dropped.length);
-  const recount = `${counted(having("recounted").length, "unknown count")} worked out from the position lists${dropped ? `, dropping ${counted(dropped, "stale position")}` : ""}`;
+  const recount = `The position lists give ${counted(having("recounted").length, "unknown count")}${dropped ? `, dropping ${counted(dropped, "stale position")}` : ""}`;
   const active = frame.rows.filter((row) => row.active);
   if (frame.kind === "index") {
     return `The only pass over the words: ${counted(total(rows, (row) => row.positions.length), "position")} filed under ${counted(rows.length, "pair")}. Each pair has one record in the cache, however often it occurs. Nothing is counted yet.`;
@@ -65,11 +65,11 @@ function tell(data, frame, { rows, winner }) {
     return `${recount}. The top ${active.length} of ${counted(frame.rows.length, "pair")} will be active for ${data.refresh_every} merges. This is scaled down: SentencePiece keeps the top 5%, at least 1,000, for 100 merges.`;
   }
   if (frame.kind === "early-refresh") {
-    return `A pair that was left out might now beat every active one, so the set is chosen again early: ${recount}. SentencePiece, with its far larger set, does not check this.`;
+    return `A pair that was left out might now beat every active one, so the set is chosen again early. ${recount}. SentencePiece, with its far larger set, does not check this.`;
   }
   if (frame.kind === "recount") {
     const waiting = frame.rows.filter((row) => row.count === null).length;
-    return `In the active set, ${recount}. Known counts are reused.${waiting ? ` Outside it, ${counted(waiting, "unknown count")} can wait.` : ""}`;
+    return `${recount}. Known counts are reused.${waiting ? ` Outside the active set, ${counted(waiting, "unknown count")} can wait.` : ""}`;
   }
   if (frame.kind === "pick") {
     const tied = active.filter((row) => row.count === winner.count).length > 1;
