@@ -7,6 +7,7 @@ from enc2dec.analysis.coverage import HOLD_OUT_EVERY
 from enc2dec.charts.tables import fallen_view
 from enc2dec.charts.vocabulary import counts_figure, coverage_figure
 from enc2dec.text import counted, percent
+from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.ui import background, controls, draw, snippet, state, sweep_tabs
 
 pipe = state.pipeline()
@@ -33,13 +34,15 @@ def coverage_tab() -> None:
             f"With {len(tok):,} ids for whole {unit}s, "
             f"{percent(rate)} of the {unit}s in held-out text are <unk>."
         )
-    if tok.kind == "bpe":
+    fallen = percent(coverage.fallen_share)
+    if tok.kind in ("word", "char"):
+        story.append(f"In the corpus itself, <unk> takes {fallen}.")
+    elif isinstance(tok, BpeTokenizer) and tok.rules.alphabet != "characters":
         story.append(
-            f"BPE of that size has no <unk>: "
-            f"it splits {percent(coverage.fallen_share)} of the corpus's words instead."
+            f"BPE of that size has no <unk>: it splits {fallen} of the corpus's words instead."
         )
     else:
-        story.append(f"In the corpus itself, <unk> takes {percent(coverage.fallen_share)}.")
+        story.append(f"Under your tokenizer, {fallen} of the corpus's words are split or <unk>.")
     with message:
         draw.takeaway(" ".join(story))
 

@@ -45,6 +45,10 @@ class Sweep:
         curves = (self.src, self.trg)
         return np.arange(max(c.sizes[0] for c in curves), max(c.sizes[-1] for c in curves) + 1)
 
+    @property
+    def exact(self) -> bool:
+        return self.src.exact and self.trg.exact
+
     def covers(self, size: int) -> bool:
         curves = (self.src, self.trg)
         return all(c.sizes[0] <= size and (c.exhausted or size <= c.sizes[-1]) for c in curves)

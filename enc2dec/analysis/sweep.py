@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from enc2dec.config import TokenizerSettings
 from enc2dec.ragged import Ints, Ragged
+from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
 from enc2dec.tokenization.training import Run
 
@@ -19,6 +20,10 @@ Floats = NDArray[np.float64]
 BARS = (100, 10)
 """A token is rare if it occurs fewer times than a bar. The lower one is for small corpora."""
 NO_LIMIT = 2**31 - 1
+APPROXIMATE = (
+    "These figures are approximate, because encoding this corpus differs from training on it: "
+    "the style deletes rare characters, or a merge spells a token that already exists."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +40,14 @@ class Curve:
     """For each of the BARS, how many of those occur fewer times."""
     seen: Ints
     """How often each merge's pair had been seen when it was made. It has no entry for no merge."""
+    exact: bool
+    """False if encoding differs from training: see APPROXIMATE."""
     exhausted: bool
     """Whether training ran out of pairs, so that any larger size gives the last vocabulary."""
 
     def steps(self, sizes: Ints | int) -> Ints:
         """The merges made at each of these sizes, as indices into the arrays."""
-        return np.asarray(np.searchsorted(self.sizes, sizes, side="right") - 1)
+        return np.asarray(np.minimum(np.searchsorted(self.sizes, sizes), len(self.sizes) - 1))
 
     def rare_share(self, bar: int) -> Floats:
         return self.rare[bar] / np.maximum(self.in_use, 1)
@@ -51,7 +58,9 @@ def read_curve(run: Run, lines: Ragged, settings: TokenizerSettings) -> Curve:
     trace = run.trace
     assert trace is not None
     whole = run.tokenizer(settings.replace(vocab_size=NO_LIMIT))
-    sizes = len(whole) - len(trace) + np.arange(len(trace) + 1)
+    assert isinstance(whole, BpeTokenizer)
+    # Ids are given out in order, but a merge whose text already has one does not take another.
+    sizes = 1 + np.maximum.accumulate(whole.tokens_to_ids(trace.symbols))[len(trace.alphabet) - 1 :]
     word_counts = np.bincount(lines.ids, minlength=len(trace.spelling))
     in_use = occurring(trace, at_least=1)
     return Curve(
@@ -60,6 +69,7 @@ def read_curve(run: Run, lines: Ragged, settings: TokenizerSettings) -> Curve:
         in_use=in_use,
         rare={bar: in_use - occurring(trace, at_least=bar) for bar in BARS},
         seen=trace.counts,
+        exact=run._replays(whole),
         exhausted=len(whole) < (settings.size_limit or 0),
     )
 

@@ -46,7 +46,7 @@ def _rival(text: str, tok: Tokenizer, side: str) -> Data:
 
 
 def _absent(error: Enc2DecError | None) -> Data:
-    return {"waiting": True} if error is None else {"error": visible(str(error))}
+    return {"waiting": True} if error is None else {"error": visible(f"Error: {error}")}
 
 
 def scores_view(scores: Mapping[str, Score | Enc2DecError | None], opened: str | None) -> View:

@@ -61,6 +61,7 @@ def sharing_figure(points: dict[Sweep, Point]) -> Figure:
         sizes = _spread(int(sweep.sizes[0]), int(sweep.sizes[-1]), (point.size,))
         costs = sweep.parameters(sizes).tolist()
         ends += [costs[0], costs[-1]]
+        below = sweep.shared and point.parameters > 1.4 * costs[0]  # unless the axis is in the way
         hover = "size %{customdata:,}: %{y:.1f} tokens, %{x:,} parameters"
         curve = line(name, costs, sweep.pair_length(sizes).tolist(), colour)
         traces.append(curve | {"customdata": sizes.tolist(), "hovertemplate": hover})
@@ -69,7 +70,7 @@ def sharing_figure(points: dict[Sweep, Point]) -> Figure:
                 **{"type": "scatter", "mode": "markers+text", "showlegend": False},
                 **{"x": [point.parameters], "y": [point.pair_length], "hoverinfo": "skip"},
                 "text": [f"1 × {point.size:,}" if sweep.shared else f"2 × {point.size:,}"],
-                "textposition": "bottom left" if sweep.shared else "top right",
+                "textposition": "bottom left" if below else "top right",
                 "textfont": {"size": 14},
                 "cliponaxis": False,
                 "marker": {"color": colour, "size": 12},

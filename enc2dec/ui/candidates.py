@@ -12,7 +12,8 @@ from enc2dec.config.styles import STYLES
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer
-from enc2dec.ui import background
+from enc2dec.ui import background, snippet
+from enc2dec.ui.bringing import bring_panel
 from enc2dec.ui.state import visitor
 from enc2dec.ui.sweeps import asked_size
 
@@ -29,22 +30,29 @@ TRAINED: dict[str, dict[str, Any]] = {
 }
 OPENING = ("gpt2", "subword-nmt", "sp-unigram", "word", "char")
 ABOUT = (
-    "Each is trained on your corpus, at your size. The first five are styles of BPE, and sp is "
-    "SentencePiece."
+    "Those you add are trained on your corpus, at your size. From default to subword-nmt they are "
+    "styles of BPE, and sp is SentencePiece."
 )
 
 
 def choose(pipe: Pipeline) -> Chosen:
     """Draw the picker. Brought tokenizers always take part, so their names are never a label."""
-    picked = st.pills(
-        "Compare with",
-        list(TRAINED),
-        selection_mode="multi",
-        default=OPENING,
-        label_visibility="collapsed",
-        key="candidates",
-        persist_state="session",
-    )
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
+        picked = st.pills(
+            "Compare with",
+            list(TRAINED),
+            selection_mode="multi",
+            default=OPENING,
+            label_visibility="collapsed",
+            key="candidates",
+            persist_state="session",
+        )
+        bring = st.popover("Bring one", icon=":material/add:", key="bring_rival", on_change="rerun")
+    if bring.open:
+        with bring:
+            bring_panel("rival")
     common = TokenizerSettings(vocab_size=asked_size(pipe), shared=pipe.config.tokenizer.shared)
     return {
         YOURS: (pipe.src_tok, pipe.trg_tok),
@@ -84,12 +92,13 @@ def _known(pipe: Pipeline, candidate: Pair | TokenizerSettings) -> Pair | None:
 
 def as_code(chosen: Chosen) -> list[str]:
     """The lines of Python that make `found`, the comparison of these candidates."""
-    lines = ["from enc2dec import compare_tokenizers", "", "candidates = {"]
+    names = "compare_tokenizers" + ", load_tokenizer" * bool(visitor().brought)
+    lines = [f"from enc2dec import {names}", "", "candidates = {"]
     for name, candidate in chosen.items():
         if isinstance(candidate, TokenizerSettings):
             lines.append(f"    {name!r}: {candidate.model_dump(exclude_defaults=True)!r},")
         elif name == YOURS:
             lines.append(f"    {name!r}: (pipe.src_tok, pipe.trg_tok),")
         else:
-            lines.append(f"    # {name!r}: enc2dec.load_tokenizer(the path to its file),")
+            lines.append(f"    {name!r}: {snippet.load_code(name.removesuffix(BROUGHT))},")
     return [*lines, "}", "found = compare_tokenizers(pipe.corpus, candidates)"]

@@ -6,12 +6,12 @@ import streamlit as st
 
 from enc2dec.analysis.comparison import EXAMPLES, Score
 from enc2dec.charts.comparison import losses_view, pair_lengths_figure, rivals_view, scores_view
+from enc2dec.charts.view import Data
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, percent
-from enc2dec.tokenization import Tokenizer
 from enc2dec.ui import candidates, controls, draw, snippet
 
-LONG_WORD = 20
+LONG_WORD = 15
 """Characters. Where the mean word is longer, the script does not put spaces between words."""
 
 
@@ -23,10 +23,10 @@ def text_tab(pipe: Pipeline, text: str, side: str) -> None:
             name: pair[side == "trg"] if isinstance(pair, tuple) else pair
             for name, pair in pairs.items()
         }
+        view = rivals_view(text, rivals, side)
         if None not in rivals.values():
-            ready = {name: tok for name, tok in rivals.items() if isinstance(tok, Tokenizer)}
-            draw.takeaway(_text_story(text, ready))
-    draw.view(rivals_view(text, rivals, side), "rivals")
+            draw.takeaway(_text_story(text, [row for row in view.data["rows"] if "count" in row]))
+    draw.view(view, "rivals")
     draw.say(f"Hover over a token to see the same characters in every row. {candidates.ABOUT}")
     snippet.show_code(
         *candidates.as_code(chosen),
@@ -37,16 +37,17 @@ def text_tab(pipe: Pipeline, text: str, side: str) -> None:
     )
 
 
-def _text_story(text: str, toks: dict[str, Tokenizer]) -> str:
+def _text_story(text: str, rows: list[Data]) -> str:
     if not text:
         return "There is no text, so there are no tokens. Type some to compare."
-    ids = {name: tok.encode(text) for name, tok in toks.items()}
-    fewest, most = (pick(map(len, ids.values())) for pick in (min, max))
-    exact = sum(tok.decode(ids[name]) == text for name, tok in toks.items())
+    counts, exact = [row["count"] for row in rows], sum(row["changes"] is None for row in rows)
+    if not counts:
+        return "No tokenizer here can encode this text."
+    fewest, most = min(counts), max(counts)
     span = counted(most, "token") if fewest == most else f"{fewest:,} to {most:,} tokens"
     return (
         f"The same text is {span}, and comes back exactly from {exact} of "
-        f"{counted(len(toks), 'tokenizer')}."
+        f"{counted(len(rows), 'tokenizer')}."
     )
 
 

@@ -24,9 +24,10 @@ def size_tab(pipe: Pipeline) -> None:
         about = "Length, rare tokens and parameters against vocabulary size"
         draw.chart(sweep_figure(sweep, asked), "sweep", about)
     with panel:
-        sweeps.say_whose(pipe)
+        sweeps.caveats(pipe, sweep)
         first = "Your size" if asked == yours.size else "Smallest"
-        draw.view(points_view({first: yours, "Suggested": suggested}), "size_points")
+        others = {} if yours == suggested else {first: yours}
+        draw.view(points_view(others | {"Suggested": suggested}), "size_points")
         what = "" if sweeps.trained_here(pipe) else "a BPE of "
         sweeps.apply_button(pipe, f"Use {what}{best.size:,} tokens", best.size, shared)
         draw.say(best.reason)
@@ -68,7 +69,7 @@ def sharing_tab(pipe: Pipeline) -> None:
     with picture:
         draw.chart(sharing_figure(points), "sharing", "Length against embedding parameters")
     with panel:
-        sweeps.say_whose(pipe)
+        sweeps.caveats(pipe, *ready.values())
         named = {"Shared" if sweep.shared else "Separate": at for sweep, at in points.items()}
         draw.view(points_view(named), "sharing_points")
         shared = pipe.config.tokenizer.shared

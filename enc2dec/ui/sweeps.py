@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from enc2dec.analysis.sizes import Sweep, read_sweep, sweep_sizes, swept_settings
+from enc2dec.analysis.sweep import APPROXIMATE
 from enc2dec.config import Config
 from enc2dec.config.sections import DEFAULT_BPE_SIZE
 from enc2dec.errors import Enc2DecError
@@ -58,16 +59,18 @@ def changed(before: float, after: float, less: str, more: str) -> str:
 
 def apply_button(pipe: Pipeline, label: str, size: int, shared: bool) -> None:
     settings = swept_settings(pipe.config.tokenizer).replace(vocab_size=size, shared=shared)
-    st.button(
-        label,
-        on_click=partial(state.visitor().change, tokenizer=settings),
-        disabled=settings == pipe.config.tokenizer,
-        type="primary",
-        width="stretch",
-    )
+
+    def apply() -> None:
+        state.visitor().choose(None, "src", "trg")
+        state.visitor().change(tokenizer=settings)
+
+    in_use = trained_here(pipe) and settings == pipe.config.tokenizer
+    st.button(label, on_click=apply, disabled=in_use, type="primary", width="stretch")
 
 
-def say_whose(pipe: Pipeline) -> None:
+def caveats(pipe: Pipeline, *drawn: Sweep) -> None:
+    if not all(sweep.exact for sweep in drawn):
+        draw.say(APPROXIMATE, "note")
     if not trained_here(pipe):
         draw.say("Yours is not a BPE trained here, so this is the default BPE.", "note")
 

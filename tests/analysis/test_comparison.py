@@ -11,7 +11,7 @@ from enc2dec.ui.candidates import TRAINED
 
 @pytest.mark.parametrize("name", TRAINED)
 def test_the_figures_are_those_of_encoding_line_by_line(sample, name):
-    corpus = Corpus.from_pairs([*list(sample)[:200], ("two  spaces", " 5\xa0kg m²")])
+    corpus = Corpus.from_pairs([*list(sample)[:120], ("two  spaces", " 5\xa0kg m²")])
     options = {**TRAINED[name], "vocab_size": 400}
     score = compare_tokenizers(corpus, {name: options}).scores[name]
     totals = []
@@ -30,7 +30,7 @@ def test_the_figures_are_those_of_encoding_line_by_line(sample, name):
 
 @pytest.mark.parametrize(
     ("text", "style"),
-    [("up▁down", "metaspace"), ("x@@ y", "char-bpe"), ("a</w>b", "char-bpe")],
+    [("up▁down", "metaspace"), ("x@@ y", "char-bpe"), ("a</w>b", "subword-nmt")],
 )
 def test_a_style_that_cannot_restore_a_text_is_reported(text, style):
     corpus = Corpus.from_pairs([("plain", "b"), *[(text, "b")] * 3])

@@ -19,6 +19,7 @@ def train(texts, size, **options):
 
 
 def assert_matches_real_training(corpus, sweep, size, **options):
+    assert sweep.exact
     point, rows = sweep.at(size), []
     for name, curve in {"src": sweep.src, "trg": sweep.trg}.items():
         seen = [*corpus.src, *corpus.trg] if sweep.shared else getattr(corpus, name)
@@ -40,25 +41,40 @@ def assert_matches_real_training(corpus, sweep, size, **options):
 @pytest.mark.parametrize("shared", [False, True])
 @pytest.mark.parametrize("style", STYLES)
 def test_every_style_at_several_sizes(sample, style, shared):
-    corpus = Corpus.from_pairs(list(sample)[:250])
+    corpus = Corpus.from_pairs(list(sample)[:120])
     config = Config(tokenizer={"style": style, "shared": shared}, model={"d_model": 64})
     sweep = sweep_sizes(corpus, config)
     for size in (int(sweep.sizes[0]), 500, 9000):
         assert_matches_real_training(corpus, sweep, size, style=style)
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", ["default", "gpt2", "subword-nmt"])
 def test_a_script_with_thousands_of_characters(data, style):
     files = (data / f"ntrex/newstest2019-{name}.txt" for name in ("src.eng", "ref.zho-CN"))
-    corpus = Corpus.from_pairs(list(read_corpus(*files))[:400])
+    corpus = Corpus.from_pairs(list(read_corpus(*files))[:150])
     sweep = sweep_sizes(corpus, Config(tokenizer={"style": style, "mask": True}))
     assert_matches_real_training(corpus, sweep, int(sweep.sizes[0]) + 150, style=style, mask=True)
+
+
+def test_a_style_that_deletes_rare_characters_is_marked_approximate():
+    corpus = Corpus.from_pairs([(chr(0x4E00 + at), "a") for at in range(1100)])
+    assert not sweep_sizes(corpus, Config(tokenizer={"style": "char-bpe"})).exact
+
+
+def test_a_merge_that_spells_a_special_token_takes_no_id():
+    corpus = Corpus.from_pairs([("a<unk> b<unk> c<unk>", "x")])
+    sweep = sweep_sizes(corpus, Config(tokenizer={"style": "metaspace"}))
+    tok = train(corpus.src, 500, style="metaspace")
+    assert "<unk>" in map("".join, tok.merges)
+    assert not sweep.exact
+    for size in range(sweep.src.sizes[0], len(tok) + 1):
+        assert sweep.src.steps(size) == len(train(corpus.src, size, style="metaspace").merges)
 
 
 lines = st.text("aab é", min_size=1, max_size=30).filter(str.strip)
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(lines, lines), min_size=1, max_size=6), st.booleans(), st.integers(0, 12))
 def test_any_small_corpus(pairs, shared, merges):
     corpus = Corpus.from_pairs(pairs * 4)

@@ -86,6 +86,29 @@ def test_the_button_applies_the_suggestion(sample):
     assert (visit.you.pipe.src_tok.kind, len(visit.you.pipe.src_tok)) == ("bpe", size)
 
 
+def test_a_brought_tokenizer_is_compared_and_gives_way_to_the_suggestion(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    tok = train_tokenizer(["The students"], kind="char")
+    tok.save("*a* <b>.json")
+    visit = Visit("tokens", "Side by side", candidates=())
+    visit.you.brought["*a* <b>.json"] = tok
+    visit.you.choose("*a* <b>.json", "src", "trg")
+    visit.app.session_state.code = True
+    visit.run()
+    exec(visit.app.code[0].value, {})
+    count = visit.rows["*a* <b>.json (brought)"]["count"]
+    assert f"*a* <b>.json (brought) {count} False" in capsys.readouterr().out
+
+    visit.key, visit.tab = "vocabulary_tab", "Shared or separate"
+    go_to(visit.app, "vocabulary")
+    assert "this is the default BPE" in visit.run()
+    button(visit.app, "Use one BPE for both sides").click()
+    assert "this is the default BPE" not in visit.run()
+    assert visit.you.pipe.src_tok is visit.you.pipe.trg_tok is not tok
+
+
 def test_a_candidate_that_cannot_be_trained_leaves_the_others():
     visit = Visit("tokens", "Side by side", kind="char", vocab_size=100)
     visit.you.brought["yours"] = train_tokenizer(["ab"], kind="char")
