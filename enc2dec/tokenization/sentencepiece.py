@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
@@ -18,6 +19,8 @@ from enc2dec.vocab import END, MASK, MAX_ID, PAD, START, UNK, Vocabulary, room_l
 
 LONGEST_LINE, LONGEST_PIECE = 4192, 512
 """The library's own limits: in bytes, and in characters."""
+_SPECIALS: dict[str, Any] = {"pad_id": 0, "bos_id": 1, "eos_id": 2, "unk_id": 3}
+_SPECIALS |= {"pad_piece": PAD, "bos_piece": START, "eos_piece": END, "unk_piece": UNK}
 
 
 class SentencePieceTokenizer(LineTokenizer):
@@ -91,16 +94,15 @@ def _halves(token: str, scores: dict[str, float]) -> tuple[str, str] | None:
 
 
 def from_model(model: bytes, notes: Iterable[Note] = ()) -> Tokenizer:
-    from google.protobuf.message import DecodeError
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
-
+    schema = import_module("sentencepiece.sentencepiece_model_pb2")  # its names are generated
+    unreadable = import_module("google.protobuf.message").DecodeError
     try:
-        parsed = ModelProto.FromString(model)
+        parsed = schema.ModelProto.FromString(model)
         if not parsed.HasField("normalizer_spec"):  # it comes last, so a cut file lacks it
             raise ValueError('the field "normalizer_spec" is missing')
-        is_bpe = parsed.trainer_spec.model_type == TrainerSpec.BPE
+        is_bpe = parsed.trainer_spec.model_type == schema.TrainerSpec.BPE
         return (SentencePieceBpe if is_bpe else SentencePieceTokenizer)(model, notes)
-    except (DecodeError, RuntimeError, ValueError, OSError) as error:
+    except (unreadable, RuntimeError, ValueError, OSError) as error:
         cause = f"this SentencePiece model is damaged or cut short ({str(error).strip()[:200]})"
         raise Enc2DecError(cause, "Copy or download it again, as a binary file.") from None
 
@@ -138,8 +140,7 @@ def _train(lines: list[str], size: int, settings: TokenizerSettings) -> bytes:
             max_sentencepiece_length=min(settings.max_token_length or 16, LONGEST_PIECE),
             control_symbols=[MASK] if settings.mask else [],
             minloglevel=2,
-            **{"pad_id": 0, "bos_id": 1, "eos_id": 2, "unk_id": 3},
-            **{"pad_piece": PAD, "bos_piece": START, "eos_piece": END, "unk_piece": UNK},
+            **_SPECIALS,
         )
     except (RuntimeError, ValueError) as error:
         if needed := re.search(r"required_chars\. \d+ vs (\d+)", str(error)):

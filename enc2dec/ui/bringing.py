@@ -41,7 +41,7 @@ def summary() -> None:
 
 def bring_panel(key: str, use_for: str = "Only compare") -> None:
     """What is brought lands in `visitor().brought`. `key` sets apart two panels on one page."""
-    use = st.segmented_control(
+    st.segmented_control(
         "Use it for", list(USES), default=use_for, required=True, key=f"{key}_use", width="stretch"
     )
     st.file_uploader(
@@ -51,13 +51,17 @@ def bring_panel(key: str, use_for: str = "Only compare") -> None:
         help=ABOUT_FILES,
         key=_uploader(key),
     )
-    st.button("Open the files", key=f"{key}_open", on_click=_open, args=(key, USES[use]))
+    st.button("Open the files", key=f"{key}_open", on_click=_open, args=(key,))
     if is_local():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("Or a Hugging Face model", key=f"{key}_name", placeholder="owner/name")
-            st.button("Fetch", key=f"{key}_fetch", on_click=_fetch, args=(key, USES[use]))
+            st.button("Fetch", key=f"{key}_fetch", on_click=_fetch, args=(key,))
     if visitor().brought or in_use():
         _shelf(key)
+
+
+def _sides(key: str) -> tuple[str, ...]:
+    return USES[st.session_state[f"{key}_use"]]
 
 
 def _uploader(key: str) -> str:
@@ -65,20 +69,20 @@ def _uploader(key: str) -> str:
     return f"{key}_files_{st.session_state.get('opened_files', 0)}"
 
 
-def _open(key: str, sides: tuple[str, ...]) -> None:
+def _open(key: str) -> None:
     documents = [Document(file.name, file.getvalue()) for file in st.session_state[_uploader(key)]]
     if not documents:
         visitor().error = Enc2DecError("There is nothing to open", "Choose a file first.")
         return
     names = tuple(document.name for document in documents)
-    visitor().bring(Delivery(names, partial(read_uploaded_tokenizer, documents), sides))
+    visitor().bring(Delivery(names, partial(read_uploaded_tokenizer, documents), _sides(key)))
     st.session_state.opened_files = st.session_state.get("opened_files", 0) + 1
     st.session_state.bring = False  # or the sidebar's popover would hide the progress
 
 
-def _fetch(key: str, sides: tuple[str, ...]) -> None:
+def _fetch(key: str) -> None:
     name = st.session_state[f"{key}_name"].strip()
-    visitor().bring(Delivery((name,), partial(fetch_tokenizer, name), sides))
+    visitor().bring(Delivery((name,), partial(fetch_tokenizer, name), _sides(key)))
     st.session_state.bring = False
 
 

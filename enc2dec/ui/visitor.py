@@ -10,6 +10,7 @@ from threading import Lock
 from typing import Any, TypeVar
 
 from enc2dec.config import Config, CorpusSettings
+from enc2dec.config.sections import SUBWORD_KINDS
 from enc2dec.corpus import Corpus, sample_corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
@@ -137,7 +138,7 @@ class Visitor:
         """Wish for another corpus, or with no reader, for the sample. The settings carry over."""
         config = self.config.replace(corpus=described)
         untouched = SAMPLE_VOCAB_SIZE if self.config.corpus == CorpusSettings() else None
-        if config.tokenizer.kind == "bpe" and config.tokenizer.vocab_size == untouched:
+        if config.tokenizer.kind in SUBWORD_KINDS and config.tokenizer.vocab_size == untouched:
             config = config.replace(tokenizer={"vocab_size": None if read else SAMPLE_VOCAB_SIZE})
         self.wish, self.error = replace(self._wanted, config=config, corpus=read or _sample), None
 

@@ -42,17 +42,19 @@ def _scalars(document: Document) -> Iterator[tuple[str, int]]:
     depth = 0
     try:
         for event in yaml.parse(document.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 0
             if isinstance(event, yaml.ScalarEvent) and depth and not (event.anchor or event.tag):
                 yield event.value, line
             elif isinstance(event, yaml.MappingStartEvent) and not depth:
                 depth = 1
             elif isinstance(event, yaml.NodeEvent):
                 raise Enc2DecError("this is not a token and an id", _REMEDY, document.name, line)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        if mark is None or "block mapping" in str(getattr(error, "context", "")):
-            mark = getattr(error, "problem_mark", None)
-        at = mark.line if mark else document.text.encode().count(b"\n", 0, error.position)  # type: ignore[attr-defined]
-        cause = f"this is not valid YAML ({getattr(error, 'problem', 'a control character')})"
-        raise Enc2DecError(cause, _REMEDY, document.name, at + 1) from None
+    except yaml.MarkedYAMLError as error:
+        # An open quote is noticed only at the end of the file, so name the line where it began.
+        mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
+        cause = f"this is not valid YAML ({error.problem})"
+        raise Enc2DecError(cause, _REMEDY, document.name, mark.line + 1 if mark else None) from None
+    except yaml.reader.ReaderError as error:
+        line = document.text.count("\n", 0, document.text.find(chr(error.character))) + 1
+        cause = "this is not valid YAML (it holds a control character)"
+        raise Enc2DecError(cause, _REMEDY, document.name, line) from None
