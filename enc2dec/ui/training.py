@@ -50,7 +50,7 @@ def _change_kind(kind: Kind) -> None:
     kept = visitor().config.tokenizer.model_dump(include=_FOR_ANY_KIND)
     if kind in SUBWORD_KINDS and (kept["vocab_size"] or 0) < SIZES[0]:
         kept["vocab_size"] = None
-    visitor().change(tokenizer=TokenizerSettings(kind=kind, **kept))
+    visitor().change(tokenizer={**dict(TokenizerSettings()), **kept, "kind": kind})
 
 
 def _change_style(style: Style) -> None:

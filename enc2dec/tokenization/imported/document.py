@@ -16,6 +16,8 @@ MAX_BYTES = 2**28
 RESTORE = "Restore the file, or make the tokenizer again."
 Fields = dict[str, Any]
 T = TypeVar("T")
+# A comment or a Markdown fence above it is matched too, so that the error can point at that line.
+_JSON = re.compile(r"""\s*((//|```).*\s+)?(\{\s*(["'}]|$)|\[\s*[\["{])""")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Document:
     @cached_property
     def fields(self) -> Fields:
         """Its JSON object. A file that does not start like one has no fields."""
-        if not re.match(r'\s*\{\s*("|\}|\'|$)|\s*\[\s*[\["{]', self.text):
+        if not _JSON.match(self.text):
             return {}
         remedy = "Correct it, or copy the file again."
         try:

@@ -13,7 +13,7 @@ _REMEDY = 'Write each line as token: id, with a token such as "," in quotes.'
 
 
 def recognise(document: Document) -> bool:
-    return document.mostly(r".+:[ \t]+[0-9]+")
+    return document.mostly(r""".+:[ \t]+["']?[0-9]+["']?""")
 
 
 def read(document: Document) -> DictionaryTokenizer:

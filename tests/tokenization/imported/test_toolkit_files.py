@@ -8,6 +8,7 @@ import pytest
 import sentencepiece
 import yaml
 from subword_nmt.apply_bpe import BPE
+from tokenizers import ByteLevelBPETokenizer, CharBPETokenizer
 
 from enc2dec import Enc2DecError, load_tokenizer, train_tokenizer
 from enc2dec.tokenization.bpe.encoder import apply_merges
@@ -116,6 +117,18 @@ def test_other_codes_equal_subword_nmt(folder, english, file, as_subword_nmt):
     assert tok.unk_index not in tok.encode_all(plain).ids
 
 
+@pytest.mark.parametrize("trainer", [CharBPETokenizer, ByteLevelBPETokenizer])
+def test_a_pair_equals_the_library_that_trained_it(trainer, sample, tmp_path):
+    theirs, texts = trainer(), [*TEXTS, *sample.trg[:200]]
+    theirs.train_from_iterator(sample.trg, vocab_size=600, show_progress=False)
+    theirs.save_model(str(tmp_path), "bpe")
+    tok, expected = load_tokenizer(tmp_path / "bpe-merges.txt"), theirs.encode_batch(texts)
+    assert [tok.encode(text) for text in texts] == [row.ids for row in expected]
+    for text, row in list(zip(texts, expected, strict=True))[len(TEXTS) :]:
+        if text.isascii():
+            assert [(piece.start, piece.end) for piece in tok.pieces(text)] == row.offsets
+
+
 def test_fairseq_numbers_its_lines_from_four(folder):
     tok = load_tokenizer(folder / "fairseq")
     tokens = [line.rsplit(" ", 1)[0] for line in lines_of(folder / "fairseq/dict.de.txt")]
@@ -151,6 +164,7 @@ TEXT_FORMATS = {
     "0.2": ("#version: 0.2\n# a\n#a \u2028</w>\n", "#a\u2028", ["#a\u2028"]),
     "0.1": ("a \x85\na\x85 </w>\n", "a\x85 a\x85a", ["a\x85", "a\x85@@", "a"]),
     "fastbpe": ("1 2 30\n12 3</w> 20\n", "123", ["123"]),
+    "marian-quoted": ('"</s>": "0"\n"<unk>": "1"\n"a": "2"\n', "a b", ["a", "<unk>"]),
     "fairseq": ("1 30\n: 20\na: 10\n", "a: 1", ["a:", "1"]),
     "marian": (
         '</s>: 0\n<unk>: 1\nno: 2\n"\\x85": 3\n007: 4\n',
@@ -181,6 +195,7 @@ def test_a_text_format_reads_alike_however_it_was_saved(name, saved_as, tmp_path
         (b'</s>: 0\n<unk>: 1\n"sun: 2\nsea: 3\n', "line 3: this is not valid YAML"),
         (b"</s>: 0\n<unk>: 1\n\x01: 2\n", "line 3: this is not valid YAML"),
         (b"</s>: 0\n<unk>: 1\nsun: !!python/name:os.getcwd 2\n", "line 3: this is not a token"),
+        (b'// mine\n{"sun": 0}', "line 1: this is not valid JSON"),
         (b"sun: 0\nsea: 1\n", "has no </s>"),
         ("#version: 0.2\nĠ t\n".encode(), "belong to a vocab.json"),
         ('{"Ġ": 0, "t": 1}'.encode(), "without its merges"),
