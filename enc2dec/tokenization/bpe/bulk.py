@@ -15,6 +15,7 @@ COMPILE_ABOVE = 400_000
 LONGEST = 2048
 """The kernel searches a whole word for each merge. A longer word is left to the heap."""
 LEFT, RIGHT, RANK, NEW = range(4)
+BEFORE, AFTER, ORDER, RESULT = range(4)
 FREE = -1
 
 
@@ -23,7 +24,7 @@ def merge_table(ranks: Ranks, ids: Mapping[str, int]) -> Ints:
     rows = [
         (ids[left], ids[right], rank, ids[left + right]) for (left, right), rank in ranks.items()
     ]
-    table = np.full((2 << len(rows).bit_length(), 4), FREE, np.int32)
+    table = np.full((4 << len(rows).bit_length(), 4), FREE, np.int32)
     table[:, RANK] = NEVER
     kernel_for(_fill, large=True)(table, np.array(rows, np.int32).reshape(-1, 4))
     return table
@@ -34,17 +35,17 @@ def merge_words(spelled: Spelled, numbers: Mapping[str, int], ranks: Ranks, tabl
     first = np.array([numbers[symbol] for symbol in spelled.alphabet], np.int32)
     merge = kernel_for(_merge_words, large=True)
 
-    def work(start: int, stop: int) -> tuple[Ints, Ints]:
+    def encode(start: int, stop: int) -> tuple[Ints, Ints]:
         words = spelled.words.between(start, stop)
         symbols, lengths = first[words.ids], words.lengths.copy()
         for word in np.flatnonzero(lengths > LONGEST).tolist():
             pieces, _ = apply_merges([spelled.alphabet[at] for at in words[word].tolist()], ranks)
             symbols[words.offsets[word] :][: len(pieces)] = [numbers[piece] for piece in pieces]
             lengths[word] = len(pieces)
-        used = merge(table, symbols, words.offsets, lengths, np.empty(LONGEST, np.int64))
+        used = merge(table, symbols, words.offsets, lengths, np.empty((4, LONGEST + 1), np.int64))
         return symbols[:used], lengths
 
-    symbols, lengths = zip(*in_threads(work, len(spelled.words)), strict=True)
+    symbols, lengths = zip(*in_threads(encode, len(spelled.words)), strict=True)
     return Ragged.from_lengths(np.concatenate(symbols), np.concatenate(lengths))
 
 
@@ -63,38 +64,43 @@ def _slot(table: Ints, left: int, right: int) -> int:
     return slot
 
 
-def _merge_words(table: Ints, symbols: Ints, offsets: Ints, lengths: Ints, merges: Ints) -> int:
-    """Merge each word in place, close the gaps between words, and return the cells still used."""
+def _merge_words(table: Ints, symbols: Ints, offsets: Ints, lengths: Ints, work: Ints) -> int:
+    """Merge each word, move its pieces up behind the last word's, and return the cells in use."""
     used = 0
     for word in range(len(lengths)):
-        size = lengths[word]
-        for at in range(size):
-            symbols[used + at] = symbols[offsets[word] + at]
-        if offsets[word + 1] - offsets[word] <= LONGEST:
-            size = lengths[word] = _merge_word(table, symbols, used, size, merges)
-        used += size
+        start, size, first = offsets[word], lengths[word], used
+        if offsets[word + 1] - start <= LONGEST:
+            _merge_word(table, symbols, start, size, work)
+        for at in range(start, start + size):
+            symbols[used] = symbols[at]
+            used += symbols[at] != FREE
+        lengths[word] = used - first
     return used
 
 
-def _merge_word(table: Ints, symbols: Ints, start: int, size: int, merges: Ints) -> int:
-    # merges[at] packs the rank of the pair at `at` over its slot, so the smallest is the earliest.
-    for at in range(size - 1):
-        merges[at] = _ranked(table, symbols[start + at], symbols[start + at + 1])
-    while size > 1:
-        best = 0
-        for at in range(1, size - 1):
-            best = at if merges[at] < merges[best] else best
-        if merges[best] >> 32 == NEVER:
-            break
-        symbols[start + best] = table[merges[best] & 0xFFFFFFFF, NEW]
-        size -= 1
-        for at in range(best + 1, size):
-            symbols[start + at], merges[at] = symbols[start + at + 1], merges[at + 1]
-        for at in range(max(best - 1, 0), min(best + 1, size - 1)):
-            merges[at] = _ranked(table, symbols[start + at], symbols[start + at + 1])
-    return size
+def _merge_word(table: Ints, symbols: Ints, start: int, size: int, work: Ints) -> None:
+    """As in `apply_merges`, a piece stays where it starts, linked to its neighbours."""
+    for at in range(size):
+        work[BEFORE, at], work[AFTER, at] = at - 1, at + 1
+        _rank(table, symbols, start, size, work, at)
+    while True:
+        # One number holds the rank over the position, so the smallest is the merge to make.
+        best = NEVER * LONGEST
+        for at in range(size):
+            best = min(best, work[ORDER, at])
+        if best == NEVER * LONGEST:
+            return
+        at = best & (LONGEST - 1)
+        gone = work[AFTER, at]
+        symbols[start + at], symbols[start + gone] = work[RESULT, at], FREE
+        work[AFTER, at], work[ORDER, gone] = work[AFTER, gone], NEVER * LONGEST
+        work[BEFORE, work[AFTER, at]] = at
+        _rank(table, symbols, start, size, work, at)
+        if at:
+            _rank(table, symbols, start, size, work, work[BEFORE, at])
 
 
-def _ranked(table: Ints, left: int, right: int) -> int:
-    slot = _slot(table, left, right)
-    return int(table[slot, RANK]) << 32 | slot
+def _rank(table: Ints, symbols: Ints, start: int, size: int, work: Ints, at: int) -> None:
+    after = work[AFTER, at]
+    slot = _slot(table, symbols[start + at], symbols[start + after] if after < size else FREE)
+    work[ORDER, at], work[RESULT, at] = table[slot, RANK] * LONGEST + at, table[slot, NEW]

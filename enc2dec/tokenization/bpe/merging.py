@@ -27,7 +27,6 @@ class Record(NamedTuple):
 
     top: Ints
     replaced: Ints
-    swallowed_at: Ints
 
 
 class Scratch(NamedTuple):
@@ -111,9 +110,8 @@ def _replace(s: State, record: Record, scratch: Scratch, step: int) -> int:
             _enter(s, pair, start)
             scratch.found[found, 0], scratch.found[found, 1] = pair, start
             found += 1
-        cells[gone, PAIR] = NONE
+        cells[gone, PAIR], cells[gone, WEIGHT] = NONE, ~step
         cells[at + size - 1, PAIR] = -size
-        record.swallowed_at[gone] = step
         record.replaced[step] += weight
     s.counts[winner] = 0
     return found

@@ -23,7 +23,7 @@ from enc2dec.tokenization.table import WordTable, scan, to_points
 
 COMPILE_ABOVE = 3_000_000
 """Characters. Below this, the patterns finish before numba has loaded."""
-BLOCK_LINES = 4096
+BLOCK_LINES = 1024
 
 
 class Block(NamedTuple):

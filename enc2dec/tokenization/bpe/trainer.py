@@ -11,7 +11,7 @@ from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
 from enc2dec.tokenization.bpe.merging import Record, Scratch, count_pairs, merge_pairs
 from enc2dec.tokenization.bpe.spelling import COMPILE_ABOVE, LAST, Spelled, limit_alphabet, spell
-from enc2dec.tokenization.bpe.state import NONE, State
+from enc2dec.tokenization.bpe.state import NONE, WEIGHT, State
 from enc2dec.tokenization.bpe.trace import NEVER, RIVALS, Trace
 from enc2dec.tokenization.table import WordTable
 from enc2dec.vocab import special_tokens
@@ -39,12 +39,14 @@ def train_bpe(
     max_merges = min(max_merges, size)
 
     state = _lay_out(start, max_merges, rules)
-    slots = np.full(2 << min(size, len(start.alphabet) ** 2).bit_length(), NONE, np.int32)
+    # The hash table borrows the room of `places`, which is filled only once the pairs are numbered.
+    slots = state.places[: 1 << min(3 * size // 2, 2 * len(start.alphabet) ** 2).bit_length()]
+    slots[:] = NONE
     kernel_for(count_pairs, large=large)(state, start.words.offsets, table.counts, slots)
     del slots
 
     top = np.zeros((max_merges, 1 + RIVALS, 3), np.int64)
-    record = Record(top, np.zeros(max_merges, np.int64), np.full(size, NEVER, np.int32))
+    record = Record(top, np.zeros(max_merges, np.int64))
     scratch = Scratch(
         best=np.zeros(1 + RIVALS, np.int64),
         newest=np.full((2, len(state.sizes)), NONE, np.int32),
@@ -56,7 +58,12 @@ def train_bpe(
         goal = min(done + STEPS_BETWEEN_REPORTS, max_merges)
         done = merge(state, record, scratch, done, goal)
         progress("Merging pairs", done / max_merges)
-    return Trace.from_ranks(start, top[:done], record.replaced[:done], record.swallowed_at)
+
+    weights = state.cells[:, WEIGHT]
+    del state, scratch  # the next array takes their room
+    swallowed_at = ~weights
+    swallowed_at[swallowed_at < 0] = NEVER
+    return Trace.from_ranks(start, top[:done], record.replaced[:done], swallowed_at)
 
 
 def _lay_out(start: Spelled, max_merges: int, rules: BpeRules) -> State:
