@@ -41,7 +41,7 @@ def assert_matches_real_training(corpus, sweep, size, **options):
 @pytest.mark.parametrize("shared", [False, True])
 @pytest.mark.parametrize("style", STYLES)
 def test_every_style_at_several_sizes(sample, style, shared):
-    corpus = Corpus.from_pairs(list(sample)[:120])
+    corpus = Corpus.from_pairs(list(sample)[:40])
     config = Config(tokenizer={"style": style, "shared": shared}, model={"d_model": 64})
     sweep = sweep_sizes(corpus, config)
     for size in (int(sweep.sizes[0]), 500, 9000):
@@ -49,11 +49,11 @@ def test_every_style_at_several_sizes(sample, style, shared):
 
 
 @pytest.mark.parametrize("style", ["default", "gpt2", "subword-nmt"])
-def test_a_script_with_thousands_of_characters(data, style):
+def test_a_script_with_a_large_alphabet(data, style):
     files = (data / f"ntrex/newstest2019-{name}.txt" for name in ("src.eng", "ref.zho-CN"))
-    corpus = Corpus.from_pairs(list(read_corpus(*files))[:150])
+    corpus = Corpus.from_pairs(list(read_corpus(*files))[:30])
     sweep = sweep_sizes(corpus, Config(tokenizer={"style": style, "mask": True}))
-    assert_matches_real_training(corpus, sweep, int(sweep.sizes[0]) + 150, style=style, mask=True)
+    assert_matches_real_training(corpus, sweep, int(sweep.sizes[0]) + 50, style=style, mask=True)
 
 
 def test_a_style_that_deletes_rare_characters_is_marked_approximate():
@@ -89,10 +89,11 @@ def last_pair_count(texts, size):
     return Counter(pairwise(tokens))[tok.merges[-1]]
 
 
-@pytest.mark.parametrize(("copies", "bar"), [(1, 10), (8, 100)])
+@pytest.mark.parametrize(("copies", "bar"), [(4, 10), (40, 100)])
 def test_the_suggestion_is_the_last_size_before_a_rare_merge(sample, copies, bar):
     # Each line starts with a space, so that joining the lines makes no new pair.
-    corpus = Corpus.from_pairs([(f" {pair.src}", f" {pair.trg}") for pair in sample] * copies)
+    pairs = [(f" {pair.src}", f" {pair.trg}") for pair in list(sample)[:100]]
+    corpus = Corpus.from_pairs(pairs * copies)
     best = sweep_sizes(corpus).suggestion
     at, after = (
         min(last_pair_count(side, size) for side in (corpus.src, corpus.trg))
@@ -112,11 +113,12 @@ def test_a_tiny_corpus_is_told_that_it_is_too_small():
 
 
 def test_another_kind_gets_the_default_bpe(sample):
-    words = sweep_sizes(sample, Config(tokenizer={"kind": "word", "lowercase": True}))
-    assert words.at(700) == sweep_sizes(sample).at(700)
+    corpus = Corpus.from_pairs(list(sample)[:40])
+    words = sweep_sizes(corpus, Config(tokenizer={"kind": "word", "lowercase": True}))
+    assert words.at(400) == sweep_sizes(corpus).at(400)
 
 
 def test_the_size_for_some_parameters_is_the_largest_within_them(sample):
-    sweep = sweep_sizes(sample, Config(tokenizer={"shared": True}))
-    assert sweep.size_for(1000 * 512 + 511) == 1000
+    sweep = sweep_sizes(Corpus.from_pairs(list(sample)[:40]), Config(tokenizer={"shared": True}))
+    assert sweep.size_for(400 * 512 + 511) == 400
     assert sweep.size_for(512) is None

@@ -46,10 +46,19 @@ class Visit:
         return {row["name"]: row for row in json.loads(views_of(self.app)[0])["rows"]}
 
 
+@pytest.fixture
+def on_disk(sample, tmp_path, monkeypatch):
+    """Some pairs, which a snippet will find in a.tsv."""
+    pairs = [(pair.src, pair.trg) for pair in list(sample)[:60]]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.tsv").write_text("".join(f"{src}\t{trg}\n" for src, trg in pairs), "utf-8")
+    return pairs
+
+
 @pytest.mark.parametrize("tokenizer", [{}, {"kind": "word", "shared": True}], ids=["bpe", "word"])
 @pytest.mark.parametrize(("page", "tab"), TABS)
-def test_show_the_code_gives_the_numbers_shown(page, tab, tokenizer, capsys):
-    visit = Visit(page, tab, **tokenizer)
+def test_show_the_code_gives_the_numbers_shown(page, tab, tokenizer, on_disk, capsys):
+    visit = Visit(page, tab, on_disk, vocab_size=400, **tokenizer)
     visit.app.session_state.code = True
     text = visit.run()
     assert ("the default BPE" in text) == (page == "vocabulary" and bool(tokenizer))
@@ -86,13 +95,10 @@ def test_the_button_applies_the_suggestion(sample):
     assert (visit.you.pipe.src_tok.kind, len(visit.you.pipe.src_tok)) == ("bpe", size)
 
 
-def test_a_brought_tokenizer_is_compared_and_gives_way_to_the_suggestion(
-    tmp_path, monkeypatch, capsys
-):
-    monkeypatch.chdir(tmp_path)
+def test_a_brought_tokenizer_is_compared_and_gives_way_to_a_trained_one(on_disk, capsys):
     tok = train_tokenizer(["The students"], kind="char")
     tok.save("*a* <b>.json")
-    visit = Visit("tokens", "Side by side", candidates=())
+    visit = Visit("tokens", "Side by side", on_disk, candidates=())
     visit.you.brought["*a* <b>.json"] = tok
     visit.you.choose("*a* <b>.json", "src", "trg")
     visit.app.session_state.code = True
