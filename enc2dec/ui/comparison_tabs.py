@@ -11,6 +11,7 @@ from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, percent
 from enc2dec.ui import candidates, controls, draw, snippet
 
+COMPARED_CHARACTERS = 500
 LONG_WORD = 15
 """Characters. Where the mean word is longer, the script does not put spaces between words."""
 
@@ -18,6 +19,9 @@ LONG_WORD = 15
 def text_tab(pipe: Pipeline, text: str, side: str) -> None:
     chosen = candidates.choose(pipe)
     with st.container():
+        if len(text) > COMPARED_CHARACTERS:
+            text = text[:COMPARED_CHARACTERS]
+            draw.say(f"Only the first {COMPARED_CHARACTERS} characters are compared.", "note")
         pairs = candidates.tokenizers(pipe, chosen)
         rivals = {
             name: pair[side == "trg"] if isinstance(pair, tuple) else pair

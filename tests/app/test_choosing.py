@@ -125,6 +125,9 @@ def test_a_candidate_that_cannot_be_trained_leaves_the_others():
     ]
     visit.app.text_input(key="tokens_text").set_value("")
     assert "There is no text" in visit.run()
+    visit.app.text_input(key="tokens_text").set_value("a" * 900)
+    assert "Only the first 500 characters" in visit.run()
+    assert visit.rows["yours"]["count"] == 500
 
 
 def test_large_work_is_a_job_that_can_be_stopped_and_resumed(monkeypatch):
