@@ -12,6 +12,7 @@ from enc2dec.batching.make import make_loader
 from enc2dec.config import Config
 from enc2dec.corpus import Corpus, fetch_corpus, read_corpus, sample_corpus
 from enc2dec.errors import Enc2DecError, Enc2DecWarning
+from enc2dec.export import export_tokenizer
 from enc2dec.memory import ModelSpec, predict_memory
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer, load_tokenizer, train_tokenizer
@@ -27,6 +28,7 @@ __all__ = [
     "Pipeline",
     "Tokenizer",
     "compare_tokenizers",
+    "export_tokenizer",
     "fetch_corpus",
     "get_loader",
     "load_tokenizer",

@@ -4,6 +4,7 @@ Users' text travels only in the data, and the scripts write it only as text node
 """
 
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -21,8 +22,10 @@ class View:
 
 @cache
 def script(name: str) -> str:
-    """A JavaScript module: the shared helpers, then the view's own `draw(root, data, emit)`."""
-    return "\n".join(_read(f"{part}.js") for part in ("dom", "cells", "player", name))
+    """A JavaScript module: the shared helpers, the view's `draw(root, data, emit)`, its parts."""
+    folder = files(__package__) / "web"
+    parts = sorted(file.name for file in folder.iterdir() if fnmatch(file.name, f"{name}.*.js"))
+    return "\n".join(map(_read, ("dom.js", "cells.js", "player.js", f"{name}.js", *parts)))
 
 
 @cache

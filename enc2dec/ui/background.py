@@ -83,7 +83,8 @@ def gather(tasks: Mapping[str, Task[T]], corpus: Corpus) -> dict[str, T | Enc2De
     for name, task in sorted(tasks.items(), key=lambda item: item[1].key != desk.job_key):
         outcome = _results.find(task.key) or desk.failed.get(task.key)
         if outcome is None and inline:
-            outcome = _results.get(task.key, partial(_attempt, task.run, silent))
+            with st.spinner(f"Working on {len(done) + 1} of {len(tasks)}"):
+                outcome = _results.get(task.key, partial(_attempt, task.run, silent))
         elif outcome is None and not (running or desk.paused):
             outcome = desk.advance(task)
             running = "" if outcome else name

@@ -10,7 +10,7 @@ import streamlit as st
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import draw
+from enc2dec.ui import background, draw
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
 from enc2dec.ui.visitor import warm_up
@@ -60,6 +60,8 @@ def run(folder: Path) -> None:
     if st.session_state.pop("go_home", False):
         st.switch_page(sections["Learn"][0])
 
+    if st.session_state.get("page") != page.url_path:
+        background.stop()
     st.session_state.page = page.url_path
     you = visitor()
     you.settle()

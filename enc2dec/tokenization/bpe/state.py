@@ -14,8 +14,8 @@ SMALLEST_IDS, GREATEST_STRINGS, SHORTEST, FIRST_SEEN = range(4)
 class State(NamedTuple):
     cells: Ints
     """[positions, 2]: the PAIR that starts here, or NONE, and its word's WEIGHT. The last cell of a
-    longer token holds minus that token's size instead, which leads back to its start. A swallowed cell
-    needs no weight, and holds ~step there, which is negative."""
+    longer token holds minus that token's size instead, which leads back to its start.
+    A swallowed cell needs no weight, and holds ~step there, which is negative."""
     counts: Ints
     """[pairs]: how often each stands in the text now."""
     pairs: Ints
