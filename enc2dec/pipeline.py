@@ -19,6 +19,7 @@ from enc2dec.corpus import Corpus, fetch_corpus, read_corpus, sample_corpus
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.memory import EpochMemory, ModelSpec
 from enc2dec.progress import Progress, silent
+from enc2dec.ragged import Ints
 from enc2dec.stages import Stages
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer, load_tokenizer
@@ -137,6 +138,15 @@ class Pipeline:
         settings = self.config.batching.replace(src_max=None, trg_max=None)
         make = partial(sweep_limits, self.sequences, settings, self.spec)
         return self._stages.get((self._encoded, settings, self.spec), make)
+
+    def lengths_at(self, vocab_size: int, side: str = "trg") -> Ints:
+        """Every line's length in tokens at another size. For BPE, no line is encoded again."""
+        found, settings = self.side(side), self.config.tokenizer
+        other = settings.replace(vocab_size=vocab_size)
+        if found.trace is None or slow_settings(other) != slow_settings(settings):
+            return self.replace(tokenizer=other).side(side).ids.lengths
+        lengths, rows = found.run.line_lengths(found.run.tokenizer(other)), len(self.corpus)
+        return lengths[:rows] if side == "src" else lengths[-rows:]  # a shared run holds both
 
     def coverage(self, side: str = "trg") -> Coverage:
         make = partial(measure_coverage, self.side(side), self.config.tokenizer)

@@ -38,9 +38,7 @@ def coverage_tab() -> None:
     if tok.kind in ("word", "char"):
         story.append(f"In the corpus itself, <unk> takes {fallen}.")
     elif isinstance(tok, BpeTokenizer) and tok.rules.alphabet != "characters":
-        story.append(
-            f"BPE of that size has no <unk>: it splits {fallen} of the corpus's words instead."
-        )
+        story.append(f"Your BPE has no <unk>: it splits {fallen} of the corpus's words instead.")
     else:
         story.append(f"Under your tokenizer, {fallen} of the corpus's words are split or <unk>.")
     with message:

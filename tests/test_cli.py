@@ -106,6 +106,7 @@ def test_one_side_of_a_table_and_its_unknown_words(cli):
         ("show --src fr", "the built-in sample has no such option"),
         ("train-tokenizer empty", "empty: the file has no text"),
         ("decode t.json two", 'two, line 1: "x" is not an id'),
+        ("decode t.json --ids 0,1,0", "holds a line break"),
         ("app missing.tsv", "no such file"),
     ],
 )
@@ -116,7 +117,7 @@ def test_bad_input_gets_one_message(cli, arguments, message):
         "latin": "a\tb\ncafé crème\tthé\n".encode("cp1252"),
         "binary": bytes(range(256)) * 9,
         "empty": b"",
-        "t.json": b'{"a": 0}',
+        "t.json": b'{"a": 0, "\\n": 1}',
     }
     for name, content in files.items():
         Path(name).write_bytes(content)

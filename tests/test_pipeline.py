@@ -49,7 +49,8 @@ def test_documents_hold_every_token_once():
     journey = documents.follow_line(100)
     row = journey.batch.src[journey.row, : len(journey.src.pieces)]
     assert [piece.id for piece in journey.src.pieces] == row.tolist()
-    assert pairs.corpus[99].src in journey.src.text
+    assert pairs.corpus[99].src in journey.src.text == pairs.src_tok.decode(row)
+    assert "documents cut" in documents.replace(batching={"src_max": 9}).notes[0]
 
 
 def test_a_line_is_followed_to_its_place_in_the_loader():
@@ -91,3 +92,21 @@ def test_the_tradeoff_agrees_with_really_setting_each_limit():
         limited = pipe.replace(batching={"src_max": cost.src_max, "trg_max": cost.trg_max})
         assert cost.peak_bytes == limited.memory().peak_bytes.max()
         assert cost.pair_share == pytest.approx(1 - limited.plan().rows.sum() / len(pipe.corpus))
+
+
+@pytest.mark.parametrize("options", [{}, {"shared": True}, {"style": "char-bpe"}, {"kind": "char"}])
+@pytest.mark.parametrize("side", ["src", "trg"])
+def test_lengths_at_another_size_are_those_of_training_to_it(sample, options, side):
+    pipe, texts = Pipeline(Config(tokenizer=options)), getattr(sample, side)
+    own = {key: value for key, value in options.items() if key != "shared"}
+    seen = sample.src + sample.trg if "shared" in options else texts
+    tok = train_tokenizer(seen, vocab_size=450, **own)
+    assert pipe.lengths_at(450, side).tolist() == tok.encode_all(texts).lengths.tolist()
+
+
+def test_a_saved_vocabulary_reports_its_own_held_out_rate(sample, tmp_path):
+    tok = train_tokenizer(sample.src[:100], kind="word")
+    tok.save(tmp_path / "tok.json")
+    coverage = Pipeline(Config(tokenizer={"src_file": tmp_path / "tok.json"})).coverage("src")
+    unknown = tok.encode_all(sample.src[9::10]).ids == tok.unk_index
+    assert coverage.held_out_unk_rate == pytest.approx(unknown.mean())

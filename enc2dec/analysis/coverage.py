@@ -76,6 +76,8 @@ def measure_coverage(side: Side, settings: TokenizerSettings) -> Coverage:
 
     falls = pieces.lengths != 1
     falls[~falls] = pieces.ids[pieces.offsets[:-1][~falls]] == side.tok.unk_index
+    if side.brought and side.tok.kind in ("word", "char"):  # it never saw this corpus's ranking
+        known = held_counts[~falls].sum()
     fallen = np.flatnonzero(falls)
     listed = fallen[np.argsort(-table.counts[fallen], kind="stable")[:LISTED]]
     # Words are numbered as they are first seen, so the running maximum steps up at each new one.

@@ -100,8 +100,9 @@ def _start(
 
 
 def _passage(texts: Sequence[str], tok: Tokenizer, kept: int) -> Passage:
+    """A document is its sentences' tokens end to end, so nothing stands between their texts."""
     pieces, at = [], 0
     for text in texts:
         pieces += [replace(p, start=p.start + at, end=p.end + at) for p in tok.pieces(text)]
-        at += len(text) + 1
-    return Passage(" ".join(texts), pieces, kept)
+        at += len(text)
+    return Passage("".join(texts), pieces, kept)

@@ -54,6 +54,8 @@ class Losses:
     trg_tokens: int
     total_tokens: int
     """Both sides before any limit, for scale. Pairs with an empty side are not in it."""
+    unit: str
+    """What is counted: "pair" or "document"."""
 
     @property
     def token_share(self) -> float:
@@ -69,7 +71,9 @@ class Losses:
             "no-end": (self.no_end, "left without <end>"),
         }
         return tuple(
-            Note(f"{counted(len(at), 'pair')} {fate} ({name_lines(at.tolist())}).", code, lines=at)
+            Note(
+                f"{counted(len(at), self.unit)} {fate} ({name_lines(at.tolist())}).", code, lines=at
+            )
             for code, (at, fate) in fates.items()
             if len(at)
         )
@@ -118,4 +122,5 @@ def count_losses(sequences: Sequences, fit: Fit) -> Losses:
         src_tokens=int((src - fit.src_tokens).sum()),
         trg_tokens=int((trg - fit.trg_tokens).sum()),
         total_tokens=int(src.sum() + trg.sum()),
+        unit=sequences.unit,
     )

@@ -49,6 +49,7 @@ class Sequences:
     """Each example's line in the file."""
     empty: Bools
     """Examples with nothing on one side. They keep their place, and join no batch."""
+    unit: str = "pair"
 
     @classmethod
     def of(cls, corpus: Corpus, src: Ragged, trg: Ragged, markers: Markers) -> "Sequences":
@@ -98,6 +99,7 @@ class Sequences:
             indices=self.indices[starts],
             lines=self.lines[starts],
             empty=self.empty[starts],
+            unit="document",
         )
 
 

@@ -31,6 +31,9 @@ def command(
     for number, line in enumerate(source.lines, start=1):
         try:
             texts.append(tok.decode(_parse(line), skip_special=not keep_special))
+            if "\n" in texts[-1] and not as_json:
+                cause = "its text holds a line break, which would put every later line out of step"
+                raise Enc2DecError(cause, "Use --json.")
         except Enc2DecError as error:
             raise Enc2DecError(error.cause, error.remedy, source.name, number) from None
     for number, text in enumerate(texts, start=1):

@@ -24,7 +24,7 @@ def command(
     """Show pairs as text, tokens, ids and shifted rows, with their place in the epoch."""
     with output.progress_on_stderr() as progress:
         pipe = Pipeline(config, **custom, progress=progress)
-        pairs = [_record(pipe, at, epoch) for at in line or pipe.corpus.lines[:limit].tolist()]
+        pairs = [_record(pipe, at, epoch) for at in line or pipe.sequences.lines[:limit].tolist()]
     if as_json:
         notes = output.note_records(pipe.notes)
         output.print_json({"pairs": len(pipe.corpus), "shown": pairs, "notes": notes})

@@ -178,6 +178,8 @@ class Tokenizer(ABC):
 
     def decode(self, ids: Iterable[SupportsIndex], skip_special: bool = True) -> str:
         """Ids as text. <unk> is never skipped: it stands for text that was lost."""
+        if not isinstance(ids, Iterable):
+            raise Enc2DecError(f"{quoted(ids)} is not a list of ids", "Pass one row, such as [5].")
         skipped = self._markers | {IGNORE_INDEX} if skip_special else set()
         return self._join(
             [self.id_to_token(i) for i in map(_whole_number, ids) if i not in skipped]

@@ -12,6 +12,8 @@ def show_code(*lines: str, config: Config | None = None) -> None:
     changed = config.model_dump(mode="json", exclude_defaults=True)
     sections = [f"    {name}={values!r}," for name, values in changed.items() if values]
     files = ["# Run this where these paths lead to your corpus."] if config.corpus.paths else []
+    if config.corpus.paths and config.corpus.paths[0].startswith("pasted."):
+        files = ["# First save the text that you pasted under the names below."]
     brought = [f"{side}_tok={load_code(name)}" for side, name in visitor().chosen.items()]
     if brought:
         files.append("# Run this where the tokenizer's files are, unless it is a model's name.")

@@ -88,7 +88,7 @@ def test_format_version_1_still_opens(name, ids):
     assert load_tokenizer(FIXTURES / f"tokenizer-v1-{name}.json").encode("low lowest") == ids
 
 
-SAVED = '{"format": "enc2dec-tokenizer", "version": 1, "mask": false, "alphabet": "ab", '
+SAVED = '{"format": "enc2dec-tokenizer", "version": 1, "mask": false, "alphabet": ["a", "b"], '
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,10 @@ SAVED = '{"format": "enc2dec-tokenizer", "version": 1, "mask": false, "alphabet"
         (b'{"format": "enc2dec-tokenizer", "version": 99}', "version 99"),
         (SAVED.encode() + b'"kind": "x"}', "The valid ones are bpe, word, char"),
         (SAVED.encode() + b'"kind": "bpe"}', 'field "merges"'),
-        (SAVED.encode() + b'"kind": "bpe", "merges": [["a", "b"], ["a", "c"]]}', "merge 2"),
+        (
+            SAVED.encode() + b'"kind": "bpe", "rules": {}, "merges": [["a", "b"], ["a", "c"]]}',
+            "merge 2",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

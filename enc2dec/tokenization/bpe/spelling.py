@@ -20,7 +20,8 @@ LAST = 0x110000
 # GPT-2 writes each byte as a printable character: itself if it is one, or else one from U+0100 on.
 _SHY = [byte for byte in range(256) if not chr(byte).isprintable() or byte == ord(" ")]
 BYTE_LETTERS = "".join(chr(256 + _SHY.index(byte) if byte in _SHY else byte) for byte in range(256))
-_LETTER_BYTES = {ord(letter): byte for byte, letter in enumerate(BYTE_LETTERS)}
+BYTE_OF = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
+_LETTER_BYTES = str.maketrans(BYTE_OF)
 
 
 @dataclass(frozen=True, eq=False)

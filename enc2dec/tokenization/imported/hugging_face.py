@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from enc2dec.errors import Enc2DecError, Note
+from enc2dec.tokenization.bpe.spelling import BYTE_OF
 from enc2dec.tokenization.imported import special_ids
-from enc2dec.tokenization.imported.byte_level import BYTE_OF
 from enc2dec.tokenization.imported.document import Fields, damaged, merge_pairs
 from enc2dec.tokenization.imported.engine import Engine, disguised
 from enc2dec.tokenization.spans import Spelling

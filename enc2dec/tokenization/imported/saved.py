@@ -39,12 +39,6 @@ def read(document: Document) -> Tokenizer:
     return _KINDS[kind](fields)
 
 
-def _bpe(fields: Fields) -> Tokenizer:
-    if isinstance(fields.get("alphabet"), str):  # enough under the default rules, which go unsaid
-        fields = {"rules": {}, **fields, "alphabet": list(fields["alphabet"])}
-    return bpe.from_fields(fields)
-
-
 def _vocabulary(fields: Fields) -> Vocabulary:
     return Vocabulary.from_word2id(required(fields, "vocab", dict))
 
@@ -82,7 +76,7 @@ def _codes(fields: Fields) -> Tokenizer:
 
 
 _KINDS: dict[str, Callable[[Fields], Tokenizer]] = {
-    "bpe": _bpe,
+    "bpe": bpe.from_fields,
     "word": _word,
     "char": lambda fields: CharTokenizer(_vocabulary(fields)),
     "sentencepiece": _sentencepiece,

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.tokenization.base import Tokenizer
-from enc2dec.tokenization.imported.byte_level import BYTE_OF
+from enc2dec.tokenization.bpe.spelling import BYTE_OF
 from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.word import WordTokenizer
 from enc2dec.vocab import Vocabulary
