@@ -19,6 +19,7 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.harness import DATA
 from benchmarks.session import PAGE_NAMES, finish_work, go_to, start
 from enc2dec.config import CorpusSettings
+from enc2dec.config.styles import BpeRules
 from enc2dec.pipeline import open_corpus
 
 TARGET = 0.3
@@ -26,13 +27,22 @@ KINDS = ("select_slider", "selectbox", "segmented_control", "toggle", "number_in
 LIMITS = (40, 25, 12)
 VALUES: dict[str, tuple[Any, ...]] = {
     "tokenizer.vocab_size": (500, 4000, 32000),
-    "tokenizer.kind": ("char", "word"),
+    "tokenizer.kind": ("char", "word", "sentencepiece"),
+    "tokenizer.style": ("gpt2", "subword-nmt"),
+    "trainer_text": ("sea shells by the sea shore",),
     "batching.src_max": LIMITS,
     "batching.trg_max": LIMITS,
     "batching.batch_size": (1, 16, 512),
     "batching.max_tokens": (128, 1024, 32768),
     "exact_size": (777, 12345),
     "side": ("trg", "src"),
+}
+RETRAINING = {f"tokenizer.{key}" for key in (*BpeRules.model_fields, "kind", "style", "shared")}
+"""They all start a job and redraw what was there, so they are moved on one page only."""
+TABS = {
+    "tokens": ("Side by side", "On the corpus"),
+    "vocabulary": ("Choose a size", "Shared or separate"),
+    "merges": ("Inside the trainer",),
 }
 seeds = count(1)
 
@@ -53,18 +63,25 @@ def controls(app: AppTest) -> dict[str, Any]:
     return {widget.key: widget for kind in KINDS for widget in getattr(app, kind)}
 
 
-def moves(app: AppTest, page: str, settings: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
+def moves(
+    app: AppTest, page: str, tab: str, settings: dict[str, Any]
+) -> Iterator[tuple[str, float, float]]:
     """Each move's control, the time to its answer, and the time until any job behind it ends."""
     visitor = app.session_state["visitor"]
     opening = visitor.config
 
+    def open_panels() -> None:  # AppTest forgets these at every run
+        app.session_state["more"] = True
+        if tab:
+            app.session_state[f"{page}_tab"] = tab
+
     def reset() -> None:
         visitor.change(**dict(opening.replace(**settings).replace(batching={"seed": next(seeds)})))
-        app.session_state["more"] = True
+        open_panels()
         finish_work(app.run())
 
     def timed(name: str) -> tuple[str, float, float]:
-        app.session_state["more"] = True
+        open_panels()
         begin = time.perf_counter()
         app.run()
         answered, waiting = time.perf_counter() - begin, visitor.wish is not None
@@ -77,7 +94,9 @@ def moves(app: AppTest, page: str, settings: dict[str, Any]) -> Iterator[tuple[s
     app.switch_page(f"../pages/{page}.py")
     yield timed("opening the page")
     for key, widget in controls(app).items():
-        for value in values_for(widget):
+        if key in RETRAINING and (page != "home" or settings):
+            continue
+        for value in values_for(widget)[: 1 if key in RETRAINING - VALUES.keys() else None]:
             reset()
             if key in controls(app):
                 controls(app)[key].set_value(value)
@@ -101,14 +120,14 @@ def main() -> None:
 
     slowest = 0.0
     jobs: defaultdict[str, list[float]] = defaultdict(list)
-    print(f"{len(held.corpus):,} pairs\n{'settings':14}{'page':12}moves  median  slowest")
+    print(f"{len(held.corpus):,} pairs\n{'settings':14}{'page or tab':20}moves  median  slowest")
     for scene, settings in scenes.items():
-        for page in PAGE_NAMES:
-            results = list(moves(app, page, settings))
+        for page, tab in ((page, tab) for page in PAGE_NAMES for tab in ("", *TABS.get(page, ()))):
+            results = list(moves(app, page, tab, settings))
             name, worst, _ = max(results, key=lambda result: result[1])
             median = statistics.median(result[1] for result in results)
             figures = f"{len(results):5}{median * 1e3:5.0f} ms{worst * 1e3:6.0f} ms"
-            print(f"{scene:14}{page:12}{figures}  {name}")
+            print(f"{scene:14}{tab or page:20}{figures}  {name}")
             slowest = max(slowest, worst)
             for name, _, seconds in results:
                 jobs[name] += [seconds] * (seconds > 0)

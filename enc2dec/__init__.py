@@ -16,12 +16,14 @@ from enc2dec.export import export_tokenizer
 from enc2dec.memory import ModelSpec, predict_memory
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer, load_tokenizer, train_tokenizer
+from enc2dec.tokenization.custom import CustomTokenizer
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Config",
     "Corpus",
+    "CustomTokenizer",
     "Enc2DecError",
     "Enc2DecWarning",
     "ModelSpec",

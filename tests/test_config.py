@@ -27,6 +27,11 @@ def test_saved_paths_lead_to_the_same_files_from_anywhere(tmp_path, monkeypatch)
     assert Pipeline(again).corpus.src == ("sun",)
 
 
+def test_a_model_name_is_not_a_path(tmp_path):
+    Config(tokenizer={"src_file": "google-t5/t5-small"}).save(tmp_path / "enc2dec.toml")
+    assert Config.load(tmp_path / "enc2dec.toml").tokenizer.src_file == "google-t5/t5-small"
+
+
 def test_it_is_frozen():
     with pytest.raises(ValueError, match="frozen"):
         Config().batching.seed = 1

@@ -12,7 +12,8 @@ from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
-from enc2dec.tokenization.sides import Runs, learn_sides, slow_settings
+from enc2dec.tokenization.sides import Runs, learn_sides
+from enc2dec.tokenization.training import slow_settings
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from enc2dec.config import Config
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import quoted
-from enc2dec.tokenization.imported.hub import is_model_name
 
 
 @with_config(*SECTIONS)
@@ -48,7 +47,7 @@ def _script() -> Path:
 
 
 def _absolute(path: str) -> str:
-    return path if is_model_name(path) else str(Path(path).expanduser().absolute())
+    return str(Path(path).expanduser().absolute())
 
 
 def _check_address(host: str, port: int | None) -> None:

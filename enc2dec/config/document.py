@@ -11,6 +11,7 @@ import tomli_w
 from pydantic import field_validator
 
 from enc2dec.config.base import SettingError, Settings
+from enc2dec.config.names import is_model_name
 from enc2dec.config.sections import BatchSettings, CorpusSettings, ModelSettings, TokenizerSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import StrPath, protect_inputs, read_document, write_files
@@ -86,7 +87,9 @@ class Config(Settings):
         """Read a TOML file. Relative paths in it start from the file's own folder."""
         config = cls.from_toml(read_document(path, MAX_BYTES), path)
         folder = Path(path).expanduser().parent
-        return config.with_paths(lambda file: str(folder / file) if _relative(file) else file)
+        return config.with_paths(
+            lambda file: str(folder / file) if _relative(file) else file, folder
+        )
 
     def save(self, path: StrPath) -> None:
         """Write a TOML file, atomically, whose paths lead to the same files from where it lies."""
@@ -94,15 +97,12 @@ class Config(Settings):
         folder = Path(path).expanduser().parent.resolve()
         write_files({path: self.with_paths(lambda file: _seen_from(folder, file)).to_toml()})
 
-    def with_paths(self, change: Callable[[str], str]) -> Self:
-        """A copy with `change` applied to every path."""
-        src_file, trg_file = self.tokenizer.src_file, self.tokenizer.trg_file
+    def with_paths(self, change: Callable[[str], str], folder: StrPath = "") -> Self:
+        """A copy with `change` applied to every path. `folder` is where they start from now."""
+        saved = self.tokenizer.model_dump(include={"src_file", "trg_file"}, exclude_none=True)
         return self.replace(
             corpus={"paths": [change(path) for path in self.corpus.paths]},
-            tokenizer={
-                "src_file": src_file and change(src_file),
-                "trg_file": trg_file and change(trg_file),
-            },
+            tokenizer={k: change(v) for k, v in saved.items() if not is_model_name(v, folder)},
         )
 
 

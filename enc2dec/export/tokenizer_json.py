@@ -14,12 +14,17 @@ from enc2dec.tokenization.bpe.spelling import SUFFIX
 from enc2dec.tokenization.bpe.splitting import PATTERNS, PREFIX
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.char import CharTokenizer
-from enc2dec.tokenization.imported.tokenizer_json import HuggingFaceTokenizer
+from enc2dec.tokenization.imported.hugging_face import HuggingFaceTokenizer
 from enc2dec.vocab import UNK
 
 Json = dict[str, Any]
-_FUSE = {"type": "Fuse"}
-_METASPACE = {"type": "Metaspace", "replacement": PREFIX, "prepend_scheme": "always", "split": True}
+_FUSE: Json = {"type": "Fuse"}
+_METASPACE: Json = {
+    "type": "Metaspace",
+    "replacement": PREFIX,
+    "prepend_scheme": "always",
+    "split": True,
+}
 _BERT = {
     "clean_text": True,
     "handle_chinese_chars": True,
@@ -32,7 +37,8 @@ _NORMALISERS = {"none": None, "nfkc": {"type": "NFKC"}, "bert": {"type": "BertNo
 def tokenizer_json(tok: Tokenizer) -> str:
     if isinstance(tok, HuggingFaceTokenizer):
         return json.dumps(tok._json, ensure_ascii=False)
-    model = {"type": "BPE", "unk_token": UNK, "vocab": tok.vocab, "merges": []}
+    parts: Json
+    model: Json = {"type": "BPE", "unk_token": UNK, "vocab": tok.vocab, "merges": []}
     if isinstance(tok, CharTokenizer):
         parts = {"normalizer": None, "pre_tokenizer": None, "decoder": _FUSE, "model": model}
     elif isinstance(tok, BpeTokenizer):
@@ -75,7 +81,7 @@ def _decoding(rules: BpeRules) -> list[Json]:
     if rules.alphabet == "bytes":
         return [_byte_level(True)]
     steps = [{"type": "ByteFallback"}] * (rules.alphabet == "fallback")
-    last = {
+    last: dict[str, Json] = {
         "space": _FUSE,
         "prefix": _METASPACE,
         "suffix": {"type": "BPEDecoder", "suffix": SUFFIX},

@@ -1,5 +1,6 @@
 """Opening a tokenizer, recognised by its content. Only data is read: never a pickle, never code."""
 
+from enc2dec.config.names import is_model_name
 from enc2dec.files import StrPath
 from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.imported import finding, formats, hub
@@ -12,6 +13,6 @@ def load_tokenizer(path: StrPath, other: StrPath | None = None) -> Tokenizer:
     """
     if other is not None:
         return formats.read_tokenizer([finding.document(path), finding.document(other)])
-    if isinstance(path, str) and hub.is_model_name(path):
+    if isinstance(path, str) and is_model_name(path):
         return hub.fetch_tokenizer(path)
     return formats.read_tokenizer(finding.documents_at(path))

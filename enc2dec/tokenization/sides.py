@@ -16,9 +16,7 @@ from enc2dec.tokenization.bpe.scanning import scan_words
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
 from enc2dec.tokenization.table import WordTable, scan
-from enc2dec.tokenization.training import TRAINED_SIZE as TRAINED_SIZE
 from enc2dec.tokenization.training import Run, learn
-from enc2dec.tokenization.training import slow_settings as slow_settings
 
 Saved = tuple[Tokenizer | None, Tokenizer | None]
 

@@ -78,7 +78,8 @@ def gather(tasks: Mapping[str, Task[T]], corpus: Corpus) -> dict[str, T | Enc2De
         desk.failed = {key: desk.failed[key] for key in wanted if key in desk.failed}
     inline = sum(map(len, corpus.src)) + sum(map(len, corpus.trg)) < INLINE_CHARACTERS
 
-    done, running = {}, ""
+    done: dict[str, _Outcome] = {}
+    running = ""
     # A job that is already under way goes first, or a newly added task would kill it.
     for name, task in sorted(tasks.items(), key=lambda item: item[1].key != desk.job_key):
         outcome = _results.find(task.key) or desk.failed.get(task.key)

@@ -14,14 +14,22 @@ from enc2dec.ui.state import visitor
 SIDES = {"src": "Source", "trg": "Target"}
 
 
-def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
-    """The keyword arguments that tie any widget to `value`."""
+def bound(
+    key: str, value: Any, report: Callable[[Any], None], *, live: bool = False
+) -> dict[str, Any]:
+    """The keyword arguments that tie any widget to `value`. A `live` one reports while typed in."""
     state = st.session_state
-    # Sending an unchanged value would undo what is being typed. But on another page, the same key
-    # is a new widget that has not been told yet.
-    if key not in state or state[key] != value or state.page != state.get("drawn_page"):
+
+    def changed() -> None:
+        state.last_moved = key
+        report(state[key])
+
+    # A widget that loads late, or is new on this page, knows only what the last run told it. So
+    # each run tells them all, but for one in the visitor's hands: that would undo its next move.
+    in_hand = (live or key == state.get("last_moved")) and state.page == state.get("drawn_page")
+    if not in_hand or key not in state or state[key] != value:
         state[key] = value
-    return {"key": key, "on_change": lambda: report(st.session_state[key])}
+    return {"key": key, "on_change": changed, **({"live": True} if live else {})}
 
 
 def setting(section: str, name: str, shown: Any = None) -> dict[str, Any]:
@@ -112,8 +120,8 @@ def pair_editor() -> None:
             you.open_line(line)
 
     (src, trg), (left, right, last) = you.pair, st.columns([5, 5, 2])
-    left.text_input("Source", live=True, **bound("src_text", src, lambda t: edit(t, you.pair[1])))
-    right.text_input("Target", live=True, **bound("trg_text", trg, lambda t: edit(you.pair[0], t)))
+    left.text_input("Source", **bound("src_text", src, lambda t: edit(t, you.pair[1]), live=True))
+    right.text_input("Target", **bound("trg_text", trg, lambda t: edit(you.pair[0], t), live=True))
     last.number_input(
         "Or corpus line",
         min_value=1,

@@ -12,8 +12,7 @@ from enc2dec.errors import Note
 from enc2dec.pipeline import Pipeline
 from enc2dec.stages import Stages
 from enc2dec.text import counted
-from enc2dec.tokenization.sides import TRAINED_SIZE
-from enc2dec.tokenization.training import Run, learn
+from enc2dec.tokenization.training import TRAINED_SIZE, Run, learn
 
 TEXTBOOK = ("low",) * 5 + ("lower",) * 2 + ("newest",) * 6 + ("widest",) * 3
 

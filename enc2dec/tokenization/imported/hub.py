@@ -1,9 +1,8 @@
 """A Hugging Face model's tokenizer, by name. Only its few small files are downloaded."""
 
-import os
-import re
 from pathlib import Path
 
+from enc2dec.config.names import MODEL_NAME
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import read_bytes
 from enc2dec.progress import Progress, silent
@@ -13,23 +12,9 @@ from enc2dec.tokenization.imported.document import MAX_BYTES, Document
 from enc2dec.tokenization.imported.formats import read_tokenizer
 from enc2dec.tokenization.imported.special_ids import SETTINGS_FILES
 
-_NAME = re.compile(r"([A-Za-z0-9][\w.-]{0,95}/)?[A-Za-z0-9][\w.-]{0,95}", re.ASCII)
-# Names hold dots too, as in Qwen2.5-0.5B, but few end as a file's name does.
-_FILE = re.compile(r"\.[A-Za-z]{1,6}$|(^|[/._-])(codes|bpecodes|vocab|dict|merges)$")
-
-
-def is_model_name(text: str) -> bool:
-    """Whether this can only be a model's name, and is not plainly a path.
-
-    >>> [is_model_name(text) for text in ("google-t5/t5-small", "out/tok.json", "./t5", "codes")]
-    [True, False, False, False]
-    """
-    shaped = _NAME.fullmatch(text) and not _FILE.search(text)
-    return bool(shaped) and not os.path.lexists(text.partition("/")[0])
-
 
 def fetch_tokenizer(name: str, progress: Progress = silent) -> Tokenizer:
-    if not _NAME.fullmatch(name):
+    if not MODEL_NAME.fullmatch(name):
         remedy = "Write it as on the model's page, such as google-t5/t5-small."
         raise Enc2DecError(f"{quoted(name)} is not a Hugging Face model name", remedy)
     progress(f"Fetching {name}", 0)

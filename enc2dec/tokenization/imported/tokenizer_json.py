@@ -4,8 +4,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
 from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.imported.document import RESTORE, Document, Fields, damaged, merge_pairs
-from enc2dec.tokenization.imported.hugging_face import HuggingFaceBpe
-from enc2dec.tokenization.imported.hugging_face import HuggingFaceTokenizer as HuggingFaceTokenizer
+from enc2dec.tokenization.imported.hugging_face import HuggingFaceBpe, HuggingFaceTokenizer
 
 _MODEL_FIELDS = {
     "unk_id": int,
