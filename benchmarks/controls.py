@@ -118,11 +118,12 @@ def main() -> None:
         "8k, bucketed": {"tokenizer": {"vocab_size": 8000}, "batching": budget},
     }
 
+    screens = [(page, tab) for page in PAGE_NAMES for tab in ("", *TABS.get(page, ()))]
     slowest = 0.0
     jobs: defaultdict[str, list[float]] = defaultdict(list)
     print(f"{len(held.corpus):,} pairs\n{'settings':14}{'page or tab':20}moves  median  slowest")
     for scene, settings in scenes.items():
-        for page, tab in ((page, tab) for page in PAGE_NAMES for tab in ("", *TABS.get(page, ()))):
+        for page, tab in screens:
             results = list(moves(app, page, tab, settings))
             name, worst, _ = max(results, key=lambda result: result[1])
             median = statistics.median(result[1] for result in results)

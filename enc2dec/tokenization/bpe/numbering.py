@@ -31,6 +31,18 @@ class Numbering:
         self._size = kernel_for(_look_up, large=True)(self._known, self._size, text, words, numbers)
         return numbers
 
+    def absorb(self, other: "Numbering") -> Ints:
+        """Add another's words and counts, and return each of its words' numbers here."""
+        slots, points, offsets, counts = other._known
+        words, used = np.empty((other._size, 3), np.int64), slots[slots[:, 1] != FREE]
+        words[:, 0], words[:, 1] = offsets[: other._size], offsets[1 : other._size + 1]
+        words[used[:, 1], 2] = used[:, 0]
+        text = points[: offsets[other._size]]
+        text.flags.writeable = False  # as a block's text is, so that one compiled kernel serves
+        numbers = self.number(text, words)
+        self._known.counts[numbers] += counts[: other._size] - 1
+        return numbers
+
     def result(self) -> tuple[Ragged, Ints]:
         """The distinct words' code points, and their counts."""
         _, points, offsets, counts = self._known

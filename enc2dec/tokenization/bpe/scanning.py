@@ -1,13 +1,14 @@
 """The word table of a large text, without making a Python string for any word.
 
-While one thread numbers the words of a block of lines, others are already cutting the next blocks.
+Each thread numbers the words of its own part, a block of lines at a time. The first part's table
+then takes in the others', which keeps the words in the order first seen.
 """
 
 from array import array
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from enc2dec.tokenization.table import WordTable, scan, to_points
 
 COMPILE_ABOVE = 3_000_000
 """Characters. Below this, the patterns finish before numba has loaded."""
-BLOCK_LINES = 1024
+BLOCK_LINES = 2048
 
 
 class Block(NamedTuple):
@@ -38,31 +39,43 @@ def scan_words(
 ) -> WordTable:
     if not (_is_large(texts) if large is None else large):
         return scan(texts, partial(split_words, rules=rules), progress)
-    # An `array` grows in place, where joining the blocks' results would need the room twice.
-    numbering, ids, offsets = Numbering(), array("i"), np.zeros(len(texts) + 1, np.int64)
-    row = 0
-    for block in _blocks(texts, rules):
-        progress("Counting words", row / len(texts))
-        offsets[row + 1 :][: len(block.per_line)] = len(ids) + np.cumsum(block.per_line)
-        ids.frombytes(numbering.number(block.text, block.words).tobytes())
-        row += len(block.per_line)
-    return WordTable(*numbering.result(), Ragged(np.frombuffer(ids, np.int32), offsets))
+    classes, offsets = character_classes(), np.zeros(len(texts) + 1, np.int64)
+    cuts = np.linspace(0, len(texts), THREADS + 1).astype(int).tolist()
+    failed = Event()
+
+    def scan_part(part: int) -> tuple[Numbering, "array[int]"]:
+        # An `array` grows in place, where joining the blocks' results would need the room twice.
+        numbering, ids = Numbering(), array("i")
+        for start in range(cuts[part], cuts[part + 1], BLOCK_LINES):
+            if failed.is_set():
+                break
+            if part == 0:
+                progress("Counting words", start / cuts[1])
+            stop = min(start + BLOCK_LINES, cuts[part + 1])
+            block = _cut(texts[start:stop], rules, classes)
+            offsets[start + 1 : stop + 1] = block.per_line
+            ids.frombytes(numbering.number(block.text, block.words).view(np.uint8).data)
+        return numbering, ids
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        others = pool.map(scan_part, range(1, THREADS))
+        try:
+            numbering, ids = scan_part(0)
+        except BaseException:  # Ctrl+C must not wait for the other threads to finish their parts
+            failed.set()
+            raise
+        for other, its_ids in others:
+            numbers = numbering.absorb(other)
+            for start in range(0, len(its_ids), 2**18):
+                some = np.frombuffer(its_ids, np.int32)[start : start + 2**18]
+                ids.frombytes(numbers.take(some).view(np.uint8).data)
+    lines = Ragged(np.frombuffer(ids, np.int32), np.cumsum(offsets, out=offsets))
+    return WordTable(*numbering.result(), lines)
 
 
 def _is_large(texts: Sequence[str]) -> bool:
     total = 0
     return any((total := total + len(text) + 1) > COMPILE_ABOVE for text in texts)
-
-
-def _blocks(texts: Sequence[str], rules: BpeRules) -> Iterator[Block]:
-    classes = character_classes()
-    with ThreadPoolExecutor(THREADS) as pool:
-        ahead: deque[Future[Block]] = deque()  # only a few, or they would hold the whole text
-        for start in range(0, len(texts), BLOCK_LINES):
-            ahead.append(pool.submit(_cut, texts[start : start + BLOCK_LINES], rules, classes))
-            if len(ahead) > THREADS:
-                yield ahead.popleft().result()
-        yield from (future.result() for future in ahead)
 
 
 def _cut(texts: Sequence[str], rules: BpeRules, classes: Ints) -> Block:
