@@ -13,6 +13,7 @@ from enc2dec.charts.view import Data, View
 from enc2dec.config.styles import Tie
 from enc2dec.ragged import Ints
 from enc2dec.tokenization.bpe.encoder import Ranks, apply_merges
+from enc2dec.tokenization.bpe.spelling import BYTE_LETTERS
 from enc2dec.tokenization.bpe.ties import TOOLS
 from enc2dec.tokenization.bpe.trace import Trace
 
@@ -64,14 +65,18 @@ def traced_history(trace: Trace, weights: Ints, steps: int, base: int, rule: Tie
 
 
 def merges_view(
-    history: History, words: Sequence[Word], side: str, ties: Iterable[Verdict] = ()
+    history: History,
+    words: Sequence[Word],
+    side: str,
+    ties: Iterable[Verdict] = (),
+    byte_level: bool = False,
 ) -> View:
     drawn = [word for each in words[:MAX_WORDS] if (word := _word(*each, history.ranks))]
     verdicts = {
         tie.step: {"size": tie.size, "picks": [tie.picks[rule] for rule in TOOLS]} for tie in ties
     }
     shown = {"side": side, "words": drawn, "hidden": len(words) - len(drawn), "ties": verdicts}
-    return View("merges", {**history.data, **shown})
+    return View("merges", {**history.data, **shown, "high_bytes": BYTE_LETTERS[128:] * byte_level})
 
 
 def pack(values: Ints) -> Data:

@@ -35,12 +35,16 @@ def command(
         if count := int((row == tok.unk_index).sum()):
             unknown += count
             unknown_lines.append(number)
-        if as_json:
-            output.print_json({"line": number, "ids": ids, "tokens": tok.ids_to_tokens(ids)})
-        elif tokens:
-            print(*(visible(token, space="␣") for token in tok.ids_to_tokens(ids)))
-        else:
+        if not (as_json or tokens):
             print(*ids)
+            continue
+        # Some tools keep the text of a piece that has no id, and only `tokenize` has that.
+        own = tok.tokenize(lines[number - 1]) if count else tok.ids_to_tokens(row)
+        pieces = [*tok.ids_to_tokens(before), *own, *tok.ids_to_tokens(after)]
+        if as_json:
+            output.print_json({"line": number, "ids": ids, "tokens": pieces})
+        else:
+            print(*(visible(token, space="␣") for token in pieces))
     if unknown:
         note = f"<unk> stands for {unknown:,} of the tokens ({name_lines(unknown_lines)})."
         output.print_notes([note], aside=True)

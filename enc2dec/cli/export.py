@@ -6,10 +6,12 @@ import typer
 
 from enc2dec.cli import output
 from enc2dec.cli.options import Json
+from enc2dec.config.names import is_model_name
 from enc2dec.export.tokenizers import Format, planned_files
 from enc2dec.files import protect_inputs, write_files
 from enc2dec.text import visible
 from enc2dec.tokenization import load_tokenizer
+from enc2dec.tokenization.imported.finding import documents_at
 
 
 def command(
@@ -20,7 +22,8 @@ def command(
 ) -> None:
     """Write a tokenizer as tokenizer.json, vocab.json with merges.txt, or subword-nmt codes."""
     files = planned_files(load_tokenizer(tokenizer), out, format)
-    protect_inputs([tokenizer], files)
+    inputs = [] if is_model_name(tokenizer) else documents_at(tokenizer)
+    protect_inputs([document.name for document in inputs], files)
     write_files(files)
     if as_json:
         output.print_json({"format": format, "paths": list(map(str, files))})

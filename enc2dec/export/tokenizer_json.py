@@ -55,7 +55,10 @@ def tokenizer_json(tok: Tokenizer) -> str:
             },
         }
     else:
-        raise _refusal(f"a {tok.kind} tokenizer", "Use save for it, or train a bpe.")
+        if tok.kind == "word":
+            raise _refusal("NLTK's splitting", "Use save_word2id for its vocabulary.")
+        cause = f"enc2dec does not convert a {tok.kind} tokenizer to tokenizer.json"
+        raise Enc2DecError(cause, "Use its own files, or train a bpe.")
     empty = dict.fromkeys(["truncation", "padding", "post_processor"])
     return json.dumps({"version": "1.0", "added_tokens": [], **empty, **parts}, ensure_ascii=False)
 

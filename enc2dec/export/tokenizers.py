@@ -23,11 +23,14 @@ _APPLYING = {"normalise", "splitting", "marker", "alphabet"}
 
 def _merges_text(tok: Tokenizer, styles: tuple[Style, ...], what: str) -> str:
     """The merges, for a format that has no place for rules, and so implies one of `styles`."""
+    if not isinstance(tok, BpeTokenizer) and hasattr(tok, "merges"):
+        cause = f"{what} is written only for a BPE trained here, and this one was imported"
+        raise Enc2DecError(cause, "Use the files that it came from.")
     implied = [STYLES[style].model_dump(include=_APPLYING) for style in styles]
     if not isinstance(tok, BpeTokenizer) or tok.rules.model_dump(include=_APPLYING) not in implied:
         raise Enc2DecError(
             f"{what} cannot express this tokenizer, so nothing was written",
-            f"Train a BPE with style {' or '.join(styles)}, or export to tokenizer.json.",
+            f"Train a BPE with style {' or '.join(styles)}, or choose another format.",
         )
     for left, right in tok._ranks:
         if {"\r", "\n"} & set(left + right) or left.startswith("#version"):

@@ -185,6 +185,12 @@ class Tokenizer(ABC):
             [self.id_to_token(i) for i in map(_whole_number, ids) if i not in skipped]
         )
 
+    def at_size(self, vocab_size: int) -> "Tokenizer":
+        cause = (
+            f"only a BPE trained here can be cut to another size, not this {self.kind} tokenizer"
+        )
+        raise Enc2DecError(cause, "Train one with the vocab_size that you want.")
+
     def to_json(self) -> str:
         """The text that `save` writes."""
         fields = {"format": FORMAT, "version": VERSION, "kind": self.kind, **self._fields()}
@@ -217,7 +223,7 @@ class Tokenizer(ABC):
     def _needed(index: int | None, token: str, purpose: str) -> int:
         if index is None:
             cause = f"this vocabulary has no {token}, which is needed for {purpose}"
-            raise Enc2DecError(cause, f'Add "{token}" to it, or use another tokenizer.')
+            raise Enc2DecError(cause, f"Do without that, or use a tokenizer that has {token}.")
         return index
 
 

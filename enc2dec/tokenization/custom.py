@@ -2,8 +2,8 @@
 
 import operator
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
@@ -11,6 +11,7 @@ from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.whole_lines import LineTokenizer
 from enc2dec.vocab import IGNORED, Vocabulary
 
+T = TypeVar("T")
 SPECIAL_IDS = ("padding_index", "bos_index", "eos_index", "unk_index", "mask_index")
 
 
@@ -45,7 +46,8 @@ class _Adapter(LineTokenizer):
         return None if index is None else self._checked([index], name)[0]
 
     def _encode_lines(self, lines: Sequence[str]) -> list[list[int]]:
-        return [self._checked(self._custom.encode(t), f"encode({quoted(t)})") for t in lines]
+        encode = self._custom.encode
+        return [self._checked(_call(encode, "encode", t), f"encode({quoted(t)})") for t in lines]
 
     def _checked(self, given: Iterable[int], origin: str) -> list[int]:
         remedy = "It should give only whole numbers that are among the values of its vocab."
@@ -60,11 +62,19 @@ class _Adapter(LineTokenizer):
 
     def _join(self, tokens: list[str]) -> str:
         ids = [self._vocabulary.ids[token] for token in tokens if token != IGNORED]
-        return self._custom.decode(ids) + IGNORED * (len(tokens) - len(ids))
+        return _call(self._custom.decode, "decode", ids) + IGNORED * (len(tokens) - len(ids))
 
     def _fields(self) -> dict[str, Any]:
         cause = "a custom tokenizer is code, so it cannot be saved"
         raise Enc2DecError(cause, "Keep its module, and name it as module:attribute.")
+
+
+def _call(method: Callable[[Any], T], name: str, given: object) -> T:
+    try:
+        return method(given)
+    except Exception as error:
+        cause = f"the custom tokenizer's {name}({quoted(given)}) raised {quoted(error, 200)}"
+        raise Enc2DecError(cause, "Correct its code, or leave that input out.") from error
 
 
 def as_tokenizer(given: Tokenizer | CustomTokenizer) -> Tokenizer:

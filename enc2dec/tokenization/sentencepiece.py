@@ -147,6 +147,7 @@ def _train(lines: list[str], size: int, settings: TokenizerSettings) -> bytes:
             what = f"{specials} special tokens and {int(needed[1]) - specials:,} characters"
             room_left(size, int(needed[1]), what)
         remedy = f"Give it lines with words, of at most {LONGEST_LINE:,} bytes each."
-        cause = f"SentencePiece cannot learn from this text ({str(error).strip()[-200:]})"
+        reason = str(error).rpartition("] ")[2].strip()[-200:] or "it found no line to use"
+        cause = f"SentencePiece cannot learn from this text ({reason})"
         raise Enc2DecError(cause, remedy) from None
     return model.getvalue()

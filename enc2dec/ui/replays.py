@@ -12,6 +12,7 @@ from enc2dec.errors import Note
 from enc2dec.pipeline import Pipeline
 from enc2dec.stages import Stages
 from enc2dec.text import counted
+from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.training import TRAINED_SIZE, Run, learn
 
 TEXTBOOK = ("low",) * 5 + ("lower",) * 2 + ("newest",) * 6 + ("widest",) * 3
@@ -49,6 +50,10 @@ class Replay:
     history: History
     takeaway: str
     code: tuple[str, ...]
+
+    @property
+    def byte_level(self) -> bool:
+        return any("Ã" in word for word in self.tok.first_symbols("é"))
 
     def words(self, text: str) -> list[Word]:
         """The words of `text`, or with no text, those that were trained on and their counts."""
@@ -108,4 +113,10 @@ def _replay(tok: object, run: Run, config: Config, code: tuple[str, ...]) -> Rep
         f"{counted(after, 'token')}. A tie had to be broken "
         f"{counted(len(tied_steps(trace, steps)), 'time')}."
     )
+    if isinstance(tok, BpeTokenizer) and len(tok.alphabet) < len(trace.alphabet):
+        takeaway = (
+            "This size has no room for a merge, and spells rare characters in bytes. Raise it."
+        )
+        code += ("print(len(tok.merges))",)
+        return Replay(tok, run, config, listed_history(merges), takeaway, code)
     return Replay(tok, run, config, history, takeaway, code + _TRACE_CODE)

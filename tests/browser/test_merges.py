@@ -123,3 +123,21 @@ def test_the_trainer_leaves_a_stale_position_and_drops_it_at_the_recount(visit, 
     expect(page.locator(".slots .lit")).to_have_text(["b", "c"])
     enter(page, "A tiny text", "x" * 40)
     expect(page.locator(".e2d-error")).to_contain_text("has 40 characters")
+
+
+def test_byte_level_merges_are_drawn_as_characters_and_hex(visit, url):
+    page = visit(f"{url}/merges")
+    page.get_by_role("combobox", name="Style").click()
+    page.get_by_role("option", name="Style: gpt2").click()
+    page.get_by_text("Target", exact=True).click()
+    enter(page, "Your words", "é%")
+    expect(page.locator(".words .chip")).to_have_text(["‹C3›", "‹A9›", "%"])
+    page.get_by_label("Find a token").fill("é")
+    expect(page.locator(".words .chip")).to_have_text(["é", "%"])
+
+
+def test_a_size_with_no_room_for_merges_says_so(visit, url):
+    page = visit(f"{url}/merges")
+    page.get_by_role("slider", name="Vocabulary size").press("Home")
+    expect(takeaway(page)).to_contain_text("no room for a merge")
+    expect(page.locator(".status")).to_have_text("0of 0 merges made")

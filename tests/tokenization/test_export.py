@@ -103,6 +103,6 @@ def test_what_cannot_be_expressed_writes_nothing(options, format, cli, tmp_path)
 def test_the_command_writes_but_never_over_its_input(cli, tmp_path):
     saved = tmp_path / "tokenizer.json"
     train_tokenizer(["low lower"]).save(saved)
-    assert cli("export", saved, "-o", tmp_path)[0] == 2
+    assert cli("export", saved, "-o", tmp_path)[0] == cli("export", tmp_path, "-o", saved)[0] == 2
     (path,) = json.loads(cli("export", saved, "-o", tmp_path / "hf.json", "--json")[1])["paths"]
     assert their_ids(path, ["slow"]) == [load_tokenizer(saved).encode("slow")]

@@ -1,11 +1,12 @@
 import json
 import socket
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.harness import ROOT
-from enc2dec import Enc2DecError, load_tokenizer, train_tokenizer
+from enc2dec import Corpus, Enc2DecError, load_tokenizer, make_loader, train_tokenizer
 from enc2dec.tokenization.word import split_words
 
 TEXT = ["b a a c", "a c d"]
@@ -116,3 +117,9 @@ def test_a_broken_file_is_named(tmp_path, content, message):
     with pytest.raises(Enc2DecError, match=message) as caught:
         load_tokenizer(path)
     assert caught.value.path == str(path)
+
+
+def test_a_custom_tokenizer_that_raises_is_named_with_its_input():
+    broken = SimpleNamespace(vocab={"<start>": 0, "<end>": 1}, encode={}.__getitem__, decode=str)
+    with pytest.raises(Enc2DecError, match=r'encode\("ab"\) raised KeyError'):
+        make_loader(Corpus.from_pairs([("ab", "ab")]), broken, broken)

@@ -11,6 +11,24 @@ function unpack({ type, base64 }) {
   return new ARRAYS[type](bytes.buffer);
 }
 
+// Byte-level BPE spells each byte as a letter, so é is Ã©. Whole characters are drawn as themselves,
+// and the bytes of a part of one in hex. Ġ and the other letters for ASCII stay as the tool has them.
+function readable(label, highBytes) {
+  if (!highBytes) return label;
+  const hex = (letter) => `%${(128 + highBytes.indexOf(letter)).toString(16).toUpperCase()}`;
+  const escaped = [...label].map((letter) => (highBytes.includes(letter) ? hex(letter) : letter === "%" ? "%25" : letter)).join("");
+  const decode = (bytes) => {
+    try {
+      const text = decodeURIComponent(bytes);
+      return /[\p{C}\p{Z}]/u.test(text) ? bytes : text;
+    } catch {
+      return bytes;
+    }
+  };
+  const characters = /%[CD].%[89AB].|%E.(%[89AB].){2}|%F.(%[89AB].){3}/g;
+  return escaped.replace(characters, decode).replace(/%(..)/g, (_, byte) => (byte === "25" ? "%" : `‹${byte}›`));
+}
+
 function draw(root, sent, emit) {
   const data = Object.fromEntries(Object.entries(sent).map(([name, value]) => [name, value?.base64 === undefined ? value : unpack(value)]));
   const kept = root.kept;
@@ -25,8 +43,8 @@ function draw(root, sent, emit) {
     halves,
     last: data.pairs.length / 2,
     words: data.words.map(timed),
-    token: (label, extra) => chip({ label, role: data.side }, extra),
-    merged: (step) => data.symbols[data.pairs[2 * step]] + data.symbols[data.pairs[2 * step + 1]],
+    token: (label, extra) => chip({ label: readable(label, data.high_bytes), role: data.side }, extra),
+    merged: (step) => readable(halves(step).map((half) => data.symbols[half]).join(""), data.high_bytes),
     jump: (step) => controls.jump(step),
   };
   const parts = [statusLine(view), contestCard(view), wordsCard(view), tokensCard(view)];

@@ -63,7 +63,7 @@ function tree({ data, jump }, word, step) {
   const rows = Math.max(...nodes.map((node) => node.depth)) + 1;
   const box = ({ label, start, stop, depth, until, rank, when }) => {
     const style = `grid-area: ${depth + 1} / ${start + 1} / ${(until ?? rows) + 1} / ${stop + 1}`;
-    const [branch, text] = [`.branch.${until ? "" : "final"}`, el("bdi", {}, label)];
+    const [branch, text] = [`.branch.${until ? "" : "final"}`, el("bdi", {}, readable(label, data.high_bytes))];
     if (!depth) return el(branch, { style }, el(`span.chip.${data.side}`, {}, text));
     const state = when > step ? "later" : when === step ? "next" : when === step - 1 ? "fresh" : "";
     const attributes = { onclick: () => jump(when + 1), "data-tip": `merge ${number(rank + 1)}` };

@@ -7,7 +7,7 @@ function draw(root, data) {
   const verdict = data.exact ? "exactly the text you typed" : "not what you typed: struck out is lost, underlined is new";
   root.append(
     card("Text", "hover over any part", textSpans(data.passage)),
-    card("Tokens and ids", "␣ is a space", tokenRow(data.passage)),
+    card("Tokens and ids", "␣, ▁ and Ġ each stand for a space", tokenRow(data.passage)),
     card("Decoded", verdict, el(".text.decoded", { dir: "auto" }, runs)),
   );
 }

@@ -115,8 +115,10 @@ def recognise(document: Document) -> bool:
     if not document.lines:
         return False
     first = document.lines[0][1]
-    # The first merge can only join two characters, which sets codes apart from other text.
-    opens = re.fullmatch(rf"[^ ] +([^ ]?{WORD_END}|[^ ])( +[0-9]+)?", first)
+    # The first merge can only join two characters, which sets codes apart from other text. The
+    # second line may show it too, so that a broken first line can be named.
+    early = rf"[^ ] +([^ ]?{WORD_END}|[^ ])( +[0-9]+)?"
+    opens = any(re.fullmatch(early, line) for _, line in document.lines[:2])
     plain = document.mostly(r"[^ ]+ +[^ ]+") and not document.mostly(r"[^ ]+ +[0-9]+")
     return bool(re.fullmatch(_HEADER, first) or (opens and (plain or document.mostly(_COUNTED))))
 

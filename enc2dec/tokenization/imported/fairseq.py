@@ -12,7 +12,7 @@ _ENTRY = r"([^ ]+) +[0-9]+( #fairseq:overwrite)?"
 
 
 def recognise(document: Document) -> bool:
-    return document.mostly(_ENTRY)
+    return document.mostly(_ENTRY) or document.mostly(r"\S+\t[0-9]+")  # so the TAB can be named
 
 
 def read(document: Document) -> DictionaryTokenizer:

@@ -45,6 +45,11 @@ def _in_folder(folder: Path) -> list[Path]:
             names = ", ".join(file.name for file in files[:5])
             cause = f"more than one file here could be the tokenizer ({names})"
             raise Enc2DecError(cause, "Name the file itself.", folder)
+        if files and files[0].suffix == ".spm" and _matching(folder, DICTIONARIES):
+            cause = "this SentencePiece model has a vocabulary beside it, which numbers pieces anew"
+            raise Enc2DecError(
+                cause, "Name the model for its pieces, or that file for ids.", folder
+            )
         if files:
             dictionaries = _matching(folder, DICTIONARIES) if patterns is CODES else []
             if len(dictionaries) > 1:

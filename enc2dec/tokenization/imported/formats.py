@@ -65,6 +65,9 @@ def _format_of(document: Document) -> Format:
     if document.data.startswith(_ARCHIVE):
         remedy = "Unpack it, and give the tokenizer's own file."
         raise Enc2DecError("this is an archive or a checkpoint", remedy, document.name)
+    if document.data.startswith(b"version https://git-lfs"):
+        cause = "this is a Git LFS pointer, not the file that it stands for"
+        raise Enc2DecError(cause, "Run git lfs pull, or download the file.", document.name)
     for row in FORMATS:
         if row.recognise(document):
             return row

@@ -24,6 +24,10 @@ def read(document: Document) -> Tokenizer:
     if bpe_flavour(word2id) or all(f"<0x{byte:02X}>" in word2id for byte in range(256)):
         cause = "this is a BPE vocabulary without its merges, so it cannot split text"
         raise Enc2DecError(cause, "Give its merges.txt too, or the file of the whole tokenizer.")
+    if "</s>" in word2id and any(word.startswith("▁") for word in word2id):
+        cause = "this lists SentencePiece pieces, as an opus-mt model's vocab.json does, not words"
+        remedy = "Give source.spm or target.spm to see the pieces. Their ids are not this file's."
+        raise Enc2DecError(cause, remedy)
     # The format does not say how its text was prepared, but a lack of capitals gives it away.
     lowercase = all(word == word.lower() for word in word2id)
     message = f"{name} has no capital letters, so text is lower-cased before it is looked up."

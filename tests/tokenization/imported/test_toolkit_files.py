@@ -242,3 +242,25 @@ def test_a_folder_of_several_models_asks_which(folder):
 def test_format_version_1_still_opens(kind, tokens, eos):
     tok = load_tokenizer(FIXTURES / f"tokenizer-v1-{kind}.json")
     assert (tok.kind, tok.tokenize("low lowest"), tok.eos_index) == (kind, tokens, eos)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("oops\nt h\ni n\nth e</w>\n", 'line 1: "oops" is not two tokens'),
+        ("the\t9\nof\t7\n", "line 1: .* is not a token, a space and a count"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "Git LFS pointer"),
+        ('{"</s>": 0, "<unk>": 1, "▁the": 2}', "lists SentencePiece pieces"),
+    ],
+)
+def test_a_file_that_is_nearly_a_tokenizer_gets_its_cause(tmp_path, content, message):
+    (tmp_path / "file").write_text(content, "utf-8")
+    with pytest.raises(Enc2DecError, match=message):
+        load_tokenizer(tmp_path / "file")
+
+
+def test_the_command_prints_codes_pieces_as_the_tool_does(tmp_path, cli):
+    (tmp_path / "bpe").write_text("#version: 0.2\nu f</w>\n")
+    assert cli("encode", tmp_path / "bpe", "--tokens", "--text", "œuf")[1] == "œ@@ uf\n"
+    with pytest.raises(Enc2DecError, match="only a BPE trained here"):
+        load_tokenizer(tmp_path / "bpe").at_size(100)
