@@ -19,17 +19,12 @@ def bound(
 ) -> dict[str, Any]:
     """The keyword arguments that tie any widget to `value`. A `live` one reports while typed in."""
     state = st.session_state
-
-    def changed() -> None:
-        state.last_moved = key
-        report(state[key])
-
-    # A widget that loads late, or is new on this page, knows only what the last run told it. So
-    # each run tells them all, but for one in the visitor's hands: that would undo its next move.
-    in_hand = (live or key == state.get("last_moved")) and state.page == state.get("drawn_page")
-    if not in_hand or key not in state or state[key] != value:
+    # A widget that loads late, or was moved while a run was under way, knows only what the last run
+    # told it. So every run tells them all, but for a live one, where that would undo the typing.
+    typing = live and state.page == state.get("drawn_page") and state.get(key) == value
+    if not typing:
         state[key] = value
-    return {"key": key, "on_change": changed, **({"live": True} if live else {})}
+    return {"key": key, "on_change": lambda: report(state[key]), **({"live": True} if live else {})}
 
 
 def setting(section: str, name: str, shown: Any = None) -> dict[str, Any]:
