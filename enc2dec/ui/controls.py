@@ -14,17 +14,14 @@ from enc2dec.ui.state import visitor
 SIDES = {"src": "Source", "trg": "Target"}
 
 
-def bound(
-    key: str, value: Any, report: Callable[[Any], None], *, live: bool = False
-) -> dict[str, Any]:
-    """The keyword arguments that tie any widget to `value`. A `live` one reports while typed in."""
+def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
+    """The keyword arguments that tie any widget to `value`."""
     state = st.session_state
-    # A widget that loads late, or was moved while a run was under way, knows only what the last run
-    # told it. So every run tells them all, but for a live one, where that would undo the typing.
-    typing = live and state.page == state.get("drawn_page") and state.get(key) == value
-    if not typing:
+    # Sending an unchanged value would undo what is being typed. But on another page, the same key
+    # is a new widget that has not been told yet.
+    if key not in state or state[key] != value or state.page != state.get("drawn_page"):
         state[key] = value
-    return {"key": key, "on_change": lambda: report(state[key]), **({"live": True} if live else {})}
+    return {"key": key, "on_change": lambda: report(st.session_state[key])}
 
 
 def setting(section: str, name: str, shown: Any = None) -> dict[str, Any]:
@@ -115,8 +112,8 @@ def pair_editor() -> None:
             you.open_line(line)
 
     (src, trg), (left, right, last) = you.pair, st.columns([5, 5, 2])
-    left.text_input("Source", **bound("src_text", src, lambda t: edit(t, you.pair[1]), live=True))
-    right.text_input("Target", **bound("trg_text", trg, lambda t: edit(you.pair[0], t), live=True))
+    left.text_input("Source", live=True, **bound("src_text", src, lambda t: edit(t, you.pair[1])))
+    right.text_input("Target", live=True, **bound("trg_text", trg, lambda t: edit(you.pair[0], t)))
     last.number_input(
         "Or corpus line",
         min_value=1,

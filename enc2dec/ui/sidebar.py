@@ -32,11 +32,16 @@ def sidebar(corpus_page: StreamlitPage) -> None:
 
 
 def _panel(title: str, icon: str, key: str, fill: Callable[[], None]) -> None:
-    box = st.popover(title, icon=f":material/{icon}:", type="tertiary", key=key, on_change="rerun")
+    box = st.popover(title, icon=f":material/{icon}:", type="tertiary", key=key, on_change=_resend)
     # A closed popover's widgets would never receive their values, so they exist only while open.
     if box.open:
         with box, st.container(key=f"sidebar_panel_{key}"):
             fill()
+
+
+def _resend() -> None:
+    """A quick click can come before the other widgets have loaded, so tell them again."""
+    st.session_state.pop("drawn_page", None)
 
 
 def _more_settings() -> None:

@@ -115,6 +115,9 @@ class BpeTokenizer(Tokenizer):
 
     def _as_ids(self, words: Ragged, symbols: Sequence[str]) -> Ragged:
         """Words of numbers into `symbols`, as this tokenizer's ids."""
+        known = list(map(self._vocabulary.ids.get, symbols))
+        if None not in known:
+            return Ragged(np.array(known, np.int32)[words.ids], words.offsets)
         ids = Ragged.from_lists([self._ids_of(symbol) for symbol in symbols]).take(words.ids)
         return Ragged(ids.ids, np.asarray(ids.offsets[words.offsets]))
 
