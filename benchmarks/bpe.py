@@ -1,7 +1,8 @@
 """Our BPE beside tokenizers 0.23, tokenizers 1.0 and gigabpe, on the same cores and texts (Linux).
 
-Each job runs three times in a fresh process, from text to result, and its best time counts. Text is
-a list of lines in memory, except for gigabpe, which reads only files and gets a cached one.
+Each job runs three times in a fresh process, from text to result, and its best time counts. Only
+tokenizers' trainer, by far the slowest, runs once. Text is a list of lines in memory, except for
+gigabpe, which reads only files and gets a cached one.
 """
 
 import json

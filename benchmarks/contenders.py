@@ -88,7 +88,7 @@ def fingerprint(result: Any) -> Any:
 
 def main(name: str, style: str, text: str, folder: str) -> None:
     job, seconds, peaks = globals()[name](style, Path(text), Path(folder)), [], []
-    for _ in range(ROUNDS):
+    for _ in range(1 if name == "train_tokenizers" else ROUNDS):
         result, start = None, time.perf_counter()
         result = job()
         seconds.append(time.perf_counter() - start)

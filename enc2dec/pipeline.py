@@ -60,6 +60,7 @@ class Pipeline:
         trg_tok: Tokenizer | CustomTokenizer | None = None,
         progress: Progress = silent,
         _stages: Stages | None = None,
+        _train_ahead: bool = True,
     ) -> None:
         if not isinstance(config, Config | None):
             remedy = "Make one with Config(...) or Config.load(path)."
@@ -67,7 +68,7 @@ class Pipeline:
         self.config = config or Config()
         self._corpus, self._progress = corpus, progress
         self._given = [None if tok is None else as_tokenizer(tok) for tok in (src_tok, trg_tok)]
-        self._stages = _stages or Stages(progress)
+        self._stages, self._train_ahead = _stages or Stages(progress), _train_ahead
 
     def replace(self, **changes: Any) -> "Pipeline":
         """The pipeline of `config.replace(**changes)`. It reuses every stage that still holds."""
@@ -75,7 +76,13 @@ class Pipeline:
         corpus = self.corpus if config.corpus == self.config.corpus else None
         (src, trg), progress, stages = self._given, self._progress, self._stages
         return Pipeline(
-            config, corpus=corpus, src_tok=src, trg_tok=trg, progress=progress, _stages=stages
+            config,
+            corpus=corpus,
+            src_tok=src,
+            trg_tok=trg,
+            progress=progress,
+            _stages=stages,
+            _train_ahead=self._train_ahead,
         )
 
     @property
@@ -143,7 +150,7 @@ class Pipeline:
         """Every line's length in tokens at another size. For BPE, no line is encoded again."""
         found, settings = self.side(side), self.config.tokenizer
         other = settings.replace(vocab_size=vocab_size)
-        if found.trace is None or slow_settings(other) != slow_settings(settings):
+        if found.trace is None or self._slow(other) != self._slow(settings):
             return self.replace(tokenizer=other).side(side).ids.lengths
         lengths, rows = found.run.line_lengths(found.run.tokenizer(other)), len(self.corpus)
         return lengths[:rows] if side == "src" else lengths[-rows:]  # a shared run holds both
@@ -171,12 +178,15 @@ class Pipeline:
     def _encoded(self) -> Encoded:
         corpus, settings = self.corpus, self.config.tokenizer
         saved = (self._brought(0, settings.src_file), self._brought(1, settings.trg_file))
-        slow = TokenizerSettings() if None not in saved else slow_settings(settings)
+        slow = TokenizerSettings() if None not in saved else self._slow(settings)
         key = (corpus.digest, slow, *(tok and tok._fingerprint for tok in saved))
         task = partial(learn_sides, corpus.src, corpus.trg, slow, saved)
         characters = sum(map(len, corpus.src)) + sum(map(len, corpus.trg))
         runs = self._stages.get_slow(key, task, characters)
         return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, saved))
+
+    def _slow(self, settings: TokenizerSettings) -> TokenizerSettings:
+        return slow_settings(settings) if self._train_ahead else settings
 
     def _brought(self, side: int, file: str | None) -> Tokenizer | None:
         if self._given[side] is not None or not file:

@@ -25,7 +25,7 @@ def fetch(pipe: Pipeline, *arrangements: bool) -> dict[bool, Sweep]:
     for shared in arrangements:
         config = Config(tokenizer=settings.replace(shared=shared), model=model)
         key = ("sweep", pipe.corpus.digest, config)
-        if trained_here(pipe) and shared == settings.shared:
+        if trained_here(pipe) and pipe._train_ahead and shared == settings.shared:
             runs = Runs(pipe.side("src").run, pipe.side("trg").run)
             read = partial(read_sweep, runs, settings, model.d_model)
             sweeps[shared] = background.remember(key, read)

@@ -31,7 +31,9 @@ MAX_BROUGHT = 8
 
 _shared = Stages(recent=48)
 _sample = sample_corpus()
-_opening, _warming = Pipeline(OPENING, corpus=_sample, _stages=_shared), Lock()
+# The first paint waits for this one, so it trains no further than its own size.
+_opening = Pipeline(OPENING, corpus=_sample, _stages=_shared, _train_ahead=False)
+_warming = Lock()
 OPENING_PAIR = (_sample.src[0], _sample.trg[0])
 
 
