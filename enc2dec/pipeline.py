@@ -38,8 +38,7 @@ def open_corpus(settings: CorpusSettings, progress: Progress = silent) -> Corpus
         split = settings.split
         return fetch_corpus(settings.dataset, src=src, trg=trg, split=split, progress=progress)
     if settings.paths:
-        options = settings.model_dump(include={"src", "trg", "encoding", "header"})
-        return read_corpus(*settings.paths, **options, progress=progress)
+        return read_corpus(*settings.paths, **settings.reading, progress=progress)
     return sample_corpus()
 
 

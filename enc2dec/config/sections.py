@@ -1,7 +1,7 @@
 """Every setting, with its default and its meaning. Command-line options are made from these."""
 
 import re
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -65,13 +65,18 @@ class CorpusSettings(Settings):
         if self.paths and self.dataset:
             raise self.refuse("dataset", "both files and a dataset are named", "Keep only one.")
         if not (self.paths or self.dataset):
-            for key in ("src", "trg", "encoding", "header"):
-                if getattr(self, key) is not None:
+            for key, value in self.reading.items():
+                if value is not None:
                     cause = f"{key} is set, but the built-in sample has no such option"
                     raise self.refuse(key, cause, "Name a corpus, or remove it.")
         if self.split and not self.dataset:
             raise self.refuse("split", "only a dataset has splits", "Name one, or remove split.")
         return self
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The options that `read_corpus` takes."""
+        return self.model_dump(include={"src", "trg", "encoding", "header"})
 
 
 class TokenizerSettings(Settings):

@@ -9,8 +9,7 @@ from enc2dec.tokenization.imported.formats import read_tokenizer
 
 
 def read_uploads(uploads: list[Upload], settings: CorpusSettings, progress: Progress) -> Corpus:
-    options = settings.model_dump(include={"src", "trg", "encoding", "header"})
-    return read_corpus(*uploads, **options, progress=progress)
+    return read_corpus(*uploads, **settings.reading, progress=progress)
 
 
 def read_pasted(texts: list[str], settings: CorpusSettings, progress: Progress) -> Corpus:
