@@ -15,6 +15,7 @@ from enc2dec.batching.limits import Fit
 from enc2dec.batching.plan import EpochPlan, plan_epoch
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
+from enc2dec.devices import find_device
 from enc2dec.errors import Enc2DecError, Enc2DecWarning
 from enc2dec.ragged import Ints
 
@@ -96,22 +97,6 @@ class Loader(DataLoader[Any]):
     def set_epoch(self, epoch: int) -> None:
         """Choose the epoch of the next pass. The same seed and epoch give the same batches."""
         self._epochs.set_epoch(epoch)
-
-
-def find_device(name: str) -> torch.device:
-    accelerator = torch.accelerator.current_accelerator() if _accelerators() else None
-    if name == "auto":
-        return accelerator or torch.device("cpu")
-    device = torch.device(name)
-    present = accelerator and accelerator.type == device.type
-    if device.type == "cpu" or (present and (device.index or 0) < _accelerators()):
-        return device
-    cause = f"torch {torch.__version__} finds no device {name} on this machine"
-    raise Enc2DecError(cause, 'Use device "cpu", or install a build of torch for your GPU.')
-
-
-def _accelerators() -> int:
-    return torch.accelerator.device_count() if torch.accelerator.is_available() else 0
 
 
 def _to_batch(arrays: Arrays, device: torch.device) -> Batch:

@@ -10,7 +10,7 @@ import typer
 
 from enc2dec.cli.custom import is_custom, open_tokenizer
 from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
-from enc2dec.config.base import Settings
+from enc2dec.config.base import Bytes, Settings
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS
 
@@ -94,7 +94,7 @@ def _general(with_model: bool) -> Iterator[inspect.Parameter]:
 
 def _flag(name: str, section: type[Settings], key: str) -> inspect.Parameter:
     field = section.model_fields[key]
-    kind = _plain_type(field.annotation)
+    kind = str if Bytes in get_args(field.annotation) else _plain_type(field.annotation)
     default = "" if field.default is None or kind is bool else f" Default: {field.default}."
     option = typer.Option(
         help=f"{field.description}{default}",

@@ -1,21 +1,18 @@
 """The one set of settings behind the app, the command line and the library."""
 
+from enc2dec.config.batching import BatchSettings, Order, Overflow
+from enc2dec.config.corpus import CorpusSettings
 from enc2dec.config.document import Config
-from enc2dec.config.sections import (
-    BatchSettings,
-    CorpusSettings,
-    Kind,
-    ModelSettings,
-    Order,
-    Overflow,
-    TokenizerSettings,
-)
+from enc2dec.config.memory import MemorySettings
+from enc2dec.config.model import ModelSettings
+from enc2dec.config.tokenizer import Kind, TokenizerSettings
 
 __all__ = [
     "BatchSettings",
     "Config",
     "CorpusSettings",
     "Kind",
+    "MemorySettings",
     "ModelSettings",
     "Order",
     "Overflow",

@@ -1,10 +1,11 @@
 """Frozen settings whose validation errors say what would have been valid."""
 
 import os
+import re
 from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
@@ -27,8 +28,30 @@ def _path_as_text(value: object) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def _in_bytes(value: object) -> object:
+    """
+    >>> _in_bytes("8GiB"), _in_bytes("1.5 gb"), _in_bytes("2M"), _in_bytes(1000)
+    (8589934592, 1500000000, 2097152, 1000)
+    """
+    if not isinstance(value, str):
+        return _no_booleans(value)
+    size = re.fullmatch(r"(\d{1,19}(?:\.\d+)?) *(?:([kmgt])(i?b?)|b?)", value.strip().lower())
+    if not size:
+        raise ValueError("it should be a size such as 8GiB, 500MB or a number of bytes")
+    number, prefix, ending = size.groups()
+    return round(float(number) * (1000 if ending == "b" else 1024) ** " kmgt".index(prefix or " "))
+
+
+def _device_name(name: str) -> str:
+    if not re.fullmatch(r"cpu|auto|mps(:0)?|cuda(:(0|[1-9][0-9]?))?", name):
+        raise ValueError("it should be cpu, cuda, cuda:N, mps or auto")
+    return name
+
+
 Count = Annotated[int, Field(ge=1, le=2**31 - 1), BeforeValidator(_no_booleans)]
 Seed = Annotated[int, Field(ge=0, le=2**63 - 1), BeforeValidator(_no_booleans)]
+Bytes = Annotated[int, Field(ge=1, le=2**53), BeforeValidator(_in_bytes)]
+DeviceName = Annotated[str, AfterValidator(_device_name)]
 PathText = Annotated[str, BeforeValidator(_path_as_text)]
 
 

@@ -11,8 +11,12 @@ import tomli_w
 from pydantic import field_validator
 
 from enc2dec.config.base import SettingError, Settings
+from enc2dec.config.batching import BatchSettings
+from enc2dec.config.corpus import CorpusSettings
+from enc2dec.config.memory import MemorySettings
+from enc2dec.config.model import ModelSettings
 from enc2dec.config.names import is_model_name
-from enc2dec.config.sections import BatchSettings, CorpusSettings, ModelSettings, TokenizerSettings
+from enc2dec.config.tokenizer import TokenizerSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import StrPath, protect_inputs, read_document, write_files
 from enc2dec.text import quoted
@@ -33,6 +37,7 @@ class Config(Settings):
     tokenizer: TokenizerSettings = TokenizerSettings()
     batching: BatchSettings = BatchSettings()
     model: ModelSettings = ModelSettings()
+    memory: MemorySettings = MemorySettings()
 
     if TYPE_CHECKING:  # a section may also be given as a dict
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from enc2dec.config import Kind, TokenizerSettings
-from enc2dec.config.sections import SUBWORD_KINDS
+from enc2dec.config.tokenizer import SUBWORD_KINDS
 from enc2dec.errors import Enc2DecError, Enc2DecWarning
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged

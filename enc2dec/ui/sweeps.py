@@ -8,7 +8,7 @@ import streamlit as st
 from enc2dec.analysis.sizes import Sweep, read_sweep, sweep_sizes, swept_settings
 from enc2dec.analysis.sweep import APPROXIMATE
 from enc2dec.config import Config
-from enc2dec.config.sections import DEFAULT_BPE_SIZE
+from enc2dec.config.tokenizer import DEFAULT_BPE_SIZE
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import percent

@@ -5,8 +5,8 @@ from typing import Any, get_args
 import streamlit as st
 
 from enc2dec.config import Kind, TokenizerSettings
-from enc2dec.config.sections import DEFAULT_BPE_SIZE, SUBWORD_KINDS
 from enc2dec.config.styles import Alphabet, Marker, Normalise, Splitting, Style, Tie
+from enc2dec.config.tokenizer import DEFAULT_BPE_SIZE, SUBWORD_KINDS
 from enc2dec.ui import bringing
 from enc2dec.ui.controls import bound, optional_slider, setting
 from enc2dec.ui.state import visitor

@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any, TypeVar
 
 from enc2dec.config import Config, CorpusSettings
-from enc2dec.config.sections import SUBWORD_KINDS
+from enc2dec.config.tokenizer import SUBWORD_KINDS
 from enc2dec.corpus import Corpus, sample_corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
