@@ -8,7 +8,9 @@ from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted, quoted
 
 
-def parse_aligned(src: TextFile, trg: TextFile, header: bool | None = None) -> Sides:
+def parse_aligned(
+    src: TextFile, trg: TextFile, header: bool | None = None, uneven: bool = False
+) -> Sides:
     """Pair the lines. Blank ones stay, because dropping one would shift all that follow.
 
     >>> parse_aligned(TextFile("en", ("sun", "")), TextFile("es", ("sol", "mar"))).src
@@ -17,7 +19,10 @@ def parse_aligned(src: TextFile, trg: TextFile, header: bool | None = None) -> S
     for file in (src, trg):
         if not any(map(str.strip, file.lines)):
             raise Enc2DecError("the file is empty", "Give one sentence a line.", file.name)
-    notes = [*src.notes, *trg.notes, *_check_plain(src, trg), *_check_counts(src, trg)]
+    notes = [*src.notes, *trg.notes, *_check_plain(src, trg), *_check_counts(src, trg, uneven)]
+    counts = len(src.lines), len(trg.lines)
+    if not any(note.code == "uneven" for note in notes):
+        counts = min(counts), min(counts)
     first = (src.lines[0], trg.lines[0])
     if header is None and are_labels(first):
         header = True
@@ -26,11 +31,12 @@ def parse_aligned(src: TextFile, trg: TextFile, header: bool | None = None) -> S
             "If it is a pair, turn the header option off (--no-header)."
         )
         notes.append(Note(message, "header", src.name, [1]))
-    start, stop = 1 if header else 0, min(len(src.lines), len(trg.lines))
-    return Sides(src.lines[start:stop], trg.lines[start:stop], range(start + 1, stop + 1), notes)
+    start, stop = 1 if header else 0, max(counts)
+    left, right = (file.lines[start:stop] + ("",) * (stop - len(file.lines)) for file in (src, trg))
+    return Sides(left, right, range(start + 1, stop + 1), notes, counts)
 
 
-def _check_counts(src: TextFile, trg: TextFile) -> list[Note]:
+def _check_counts(src: TextFile, trg: TextFile, uneven: bool) -> list[Note]:
     """Only blank lines at the very end may be without a partner: they shift nothing."""
     shorter, longer = sorted((src, trg), key=lambda file: len(file.lines))
     extra = range(len(shorter.lines) + 1, len(longer.lines) + 1)
@@ -39,7 +45,13 @@ def _check_counts(src: TextFile, trg: TextFile) -> list[Note]:
             f"{src.name} has {counted(len(src.lines), 'line')} "
             f"but {trg.name} has {counted(len(trg.lines), 'line')}"
         )
-        remedy = "Aligned files need one line each for every pair: find the missing or split line."
+        if uneven:
+            message = f"{cause}, so {shorter.name} was filled up with empty lines."
+            return [Note(message, "uneven", shorter.name, extra)]
+        remedy = (
+            "Aligned files need one line each for every pair: find the missing or split line. "
+            "`enc2dec audit` and the Audit page show where they part."
+        )
         raise Enc2DecError(cause, remedy)
     if not extra:
         return []

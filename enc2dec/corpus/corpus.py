@@ -42,6 +42,12 @@ class Corpus:
     notes: tuple[Note, ...] = ()
     name: str = "corpus"
     credit: str = ""
+    paths: tuple[str, str] = ("corpus", "corpus")
+    """The files of source and target, as they were given: the same twice for one file."""
+    line_counts: tuple[int, int] | None = None
+    """How many lines each of two aligned files has. They differ only if read with `uneven`."""
+    monolingual: bool = False
+    """Whether there is one text and no translation. `trg` then repeats `src`."""
 
     def __post_init__(self) -> None:
         self.lines.flags.writeable = False
@@ -131,10 +137,11 @@ class Corpus:
 _GIVE_PAIRS = 'Give pairs of strings, such as [("sun", "sol")].'
 
 
-def assemble(sides: Sides, name: str) -> Corpus:
+def assemble(sides: Sides, name: str, paths: tuple[str, str] | None = None) -> Corpus:
     """The last step of every reader: refuse a corpus with nothing in it, and note empty sides."""
     lines = np.array(sides.lines, dtype=np.int64)
     corpus = Corpus(tuple(sides.src), tuple(sides.trg), lines, tuple(sides.notes), name)
+    corpus = replace(corpus, paths=paths or (name, name), line_counts=sides.line_counts)
     blank = lines[corpus.blank].tolist()
     if len(blank) == len(corpus):
         cause = "the corpus is empty" + (": every pair has a blank side" if blank else "")

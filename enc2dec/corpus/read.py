@@ -25,6 +25,7 @@ def read_corpus(
     trg: str | int | None = None,
     encoding: str | None = None,
     header: bool | None = None,
+    uneven: bool = False,
     progress: Progress = silent,
 ) -> Corpus:
     r"""Read one TSV file or two aligned text files, plain or gzipped.
@@ -46,8 +47,9 @@ def read_corpus(
     else:
         texts = _read_both(load(path), load(trg_path), encoding)
         progress(_TASK, 0.7)
-        sides = parse_aligned(texts[0], texts[1], header)
-    corpus = assemble(sides, " + ".join(PurePath(text.name).name for text in texts))
+        sides = parse_aligned(texts[0], texts[1], header, uneven)
+    name = " + ".join(PurePath(text.name).name for text in texts)
+    corpus = assemble(sides, name, (texts[0].name, texts[-1].name))
     progress(_TASK, 1.0)
     return corpus
 

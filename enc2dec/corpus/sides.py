@@ -14,3 +14,4 @@ class Sides:
     trg: Sequence[str]
     lines: Sequence[int]
     notes: Sequence[Note] = ()
+    line_counts: tuple[int, int] | None = None
