@@ -1,0 +1,107 @@
+"""What any batch costs one model on one kind of device."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.memory.figure import HEADROOM, PARTS, UNVERIFIED, MemoryFigure
+from enc2dec.memory.ledger import write_ledger
+from enc2dec.memory.spec import ModelSpec
+from enc2dec.memory.timeline import Floats, Ints, Timeline
+from enc2dec.text import quoted
+
+MOST = 2**31 - 1
+CHUNK = 2048  # shapes at a time, so that shapes x moments stays in the cache
+
+
+@dataclass(frozen=True, eq=False)
+class CostModel:
+    """Live tensor bytes for any shape. Arguments broadcast, and a larger batch never costs less."""
+
+    spec: ModelSpec
+    device: str
+    timeline: Timeline
+
+    @property
+    def verified(self) -> bool:
+        return self.device == "cpu"
+
+    @property
+    def caveat(self) -> str:
+        return "" if self.verified else UNVERIFIED
+
+    def peak(self, rows: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
+        return _in_chunks(self.timeline.peak, rows, src_len, trg_len)
+
+    def parts(self, rows: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> dict[str, Ints]:
+        """What is alive at the peak. It adds up to `peak`."""
+        sizes = _in_chunks(self.timeline.parts, rows, src_len, trg_len)
+        return {p: n for p, n in zip(PARTS, sizes, strict=True) if p in parts_on(self.device)}
+
+    def figure(self, rows: int, src_len: int, trg_len: int) -> MemoryFigure:
+        check_shape(rows, src_len, trg_len)
+        moments = self.timeline.moments(np.array([rows, src_len, trg_len], np.float64))
+        return figure_of(moments, self.device)
+
+    def max_rows(self, budget: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
+        """The most rows whose peak is within `budget` tensor bytes, or 0 if not even one is."""
+        rows = _in_chunks(lambda x: self.timeline.max_rows(x[0], x[1:]), budget, src_len, trg_len)
+        return np.minimum(rows, MOST)
+
+    def tensor_budget(self, capacity: int) -> int:
+        """The tensor bytes that fit a device of this size, after headroom."""
+        return HEADROOM[self.device].leaves(capacity)
+
+
+def _in_chunks(compute: Callable[[Floats], Floats], *arguments: ArrayLike) -> Ints:
+    stacked = np.array(np.broadcast_arrays(*arguments), np.float64)
+    flat = stacked.reshape(len(arguments), -1)
+    starts = range(0, max(1, flat.shape[1]), CHUNK)
+    result = np.concatenate([compute(flat[:, at : at + CHUNK]) for at in starts], axis=-1)
+    return result.clip(max=2.0**62).astype(np.int64).reshape(result.shape[:-1] + stacked.shape[1:])
+
+
+def parts_on(device: str) -> tuple[str, ...]:
+    return tuple(part for part in PARTS if part != "workspace" or device == "cuda")
+
+
+def figure_of(moments: dict[str, dict[str, int]], device: str) -> MemoryFigure:
+    shown = ("loss", "update", MemoryFigure(moments).peak_moment)
+    kept = {m: {p: at[p] for p in parts_on(device)} for m, at in moments.items() if m in shown}
+    return MemoryFigure(kept, device=device)
+
+
+def check_shape(rows: int, src_len: int, trg_len: int) -> None:
+    for name, size in {"rows": rows, "src_len": src_len, "trg_len": trg_len}.items():
+        if not isinstance(size, int | np.integer) or not 1 <= size <= MOST:
+            remedy = f"It should be a whole number from 1 to {MOST:,}."
+            raise Enc2DecError(f"{name} cannot be {quoted(size)}", remedy)
+
+
+def device_kind(device: object) -> str:
+    kind = str(device).partition(":")[0]
+    if kind not in HEADROOM:
+        cause = f"there is no memory figure for the device {quoted(str(device))}"
+        raise Enc2DecError(cause, 'Use device "cpu" or "cuda".')
+    return kind
+
+
+@lru_cache(maxsize=64)
+def cost_model(spec: ModelSpec, device: str = "cpu") -> CostModel:
+    kind = device_kind(device)
+    return CostModel(spec, kind, write_ledger(spec, kind))
+
+
+def predict_memory(
+    spec: ModelSpec, rows: int, src_len: int, trg_len: int, device: str = "cpu"
+) -> MemoryFigure:
+    """Predict one training step on a batch of this shape. The device need not be on this machine.
+
+    >>> print(predict_memory(ModelSpec(), rows=8, src_len=10, trg_len=10))
+    1.57 GiB (estimate) at the update: weights 356 MiB, gradients 356 MiB, optimiser 900 MiB
+    """
+    return cost_model(spec, device).figure(rows, src_len, trg_len)

@@ -1,0 +1,100 @@
+"""The live bytes at each moment of a step, as polynomials in the shape of the batch.
+
+A tensor's size is a number times a *term* such as "BTS": rows x target width x source width. So the
+live bytes at a moment are a sum of such terms, and the step's peak is the largest of those sums.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enc2dec.memory.figure import MOMENTS, PARTS
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Term = tuple[str, ...]
+"""A product of B (rows), S and T (the widths). "T8" is T rounded up to a multiple of 8."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    terms: tuple[Term, ...]
+    sizes: Floats
+    """[moment, part, term]: the bytes for each unit of the term."""
+    stages: Ints
+    """[moment]: its place in MOMENTS."""
+
+    def pruned(self) -> "Timeline":
+        """Without the moments that another of the same stage reaches at every shape."""
+        totals = self.sizes.sum(1)
+        stages = (np.flatnonzero(self.stages == stage) for stage in np.unique(self.stages))
+        kept = np.sort(np.concatenate([at[_undominated(totals[at])] for at in stages]))
+        return Timeline(self.terms, self.sizes[kept], self.stages[kept])
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return np.asarray(self.sizes.sum(1))
+
+    def peak(self, shapes: Floats) -> Floats:
+        """`shapes` is [3, n]: rows, source width and target width."""
+        return np.asarray((self._totals @ self.values(shapes)).max(0))
+
+    def parts(self, shapes: Floats) -> Floats:
+        """[part, n] at each shape's peak."""
+        values = self.values(shapes)
+        moment = (self._totals @ values).argmax(0)
+        return np.asarray(np.einsum("npt,tn->pn", self.sizes[moment], values))
+
+    def moments(self, shape: Floats) -> dict[str, dict[str, int]]:
+        """The fullest moment of each stage, for one shape."""
+        live = self.sizes @ self.values(shape[:, None])[:, 0]
+        totals, fullest = live.sum(1), {}
+        for stage in np.unique(self.stages):
+            parts = live[np.where(self.stages == stage, totals, -1).argmax()]
+            fullest[MOMENTS[stage]] = dict(zip(PARTS, map(int, parts), strict=True))
+        return fullest
+
+    def max_rows(self, budgets: Floats, widths: Floats) -> Floats:
+        """Every moment is a straight line in the rows, so the tightest one decides."""
+        fixed, first = (
+            self._totals @ self.values(np.vstack([np.full_like(budgets, rows), widths]))
+            for rows in (0, 1)
+        )
+        room, per_row = budgets - fixed, first - fixed
+        rows = np.where(room < 0, 0, np.inf)
+        np.divide(room, per_row, out=rows, where=per_row > 0)
+        return np.asarray(np.floor(rows.min(0)).clip(0))
+
+    def values(self, shapes: Floats) -> Floats:
+        """[term, n]"""
+        return term_values(self.terms, shapes)
+
+
+def term_values(terms: tuple[Term, ...], shapes: Floats) -> Floats:
+    """
+    >>> term_values(((), ("B", "T"), ("S8",)), np.array([[2.0], [9.0], [5.0]])).ravel().tolist()
+    [1.0, 10.0, 16.0]
+    """
+    named = dict(zip("BST", shapes, strict=True))
+    values = np.ones((len(terms), shapes.shape[1]))
+    for row, term in zip(values, terms, strict=True):
+        for name in term:
+            if name not in named:
+                multiple = int(name[1:])
+                named[name] = np.ceil(named[name[0]] / multiple) * multiple
+            row *= named[name]
+    return values
+
+
+def _undominated(totals: Floats) -> Ints:
+    """
+    >>> _undominated(np.array([[1, 5], [2, 5], [4, 1]])).tolist()
+    [1, 2]
+    """
+    left, kept = np.argsort(-totals.sum(1), kind="stable"), []
+    while len(left):
+        kept.append(left[0])
+        left = left[(totals[left] > totals[left[0]]).any(1)]
+    return np.array(kept)

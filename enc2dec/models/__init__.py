@@ -1,0 +1,10 @@
+"""The two built-in models and their training step. Importing this package loads torch.
+
+Both are called as `model(batch.src, batch.trg_in, **batch.for_torch())`, and return logits of shape
+[rows, target width, target vocabulary].
+"""
+
+from enc2dec.models.build import build_model
+from enc2dec.models.training import Trainer, batch_loss
+
+__all__ = ["Trainer", "batch_loss", "build_model"]
