@@ -8,8 +8,9 @@ reads and writes single cells of the arrays that it is given.
 import hashlib
 import inspect
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from threading import Lock
@@ -39,6 +40,17 @@ def in_threads(work: Callable[[int, int], T], count: int) -> list[T]:
     cuts = np.linspace(0, count, 4 * THREADS + 1).astype(int).tolist()
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(lambda part: work(*part), pairwise(cuts)))
+
+
+def in_turn(work: Callable[[int, int], T], count: int, step: int) -> Iterator[tuple[int, int, T]]:
+    """Each start, stop and work(start, stop) in order, while threads work a few steps ahead."""
+    waiting: deque[tuple[int, int, Future[T]]] = deque()
+    with ThreadPoolExecutor(THREADS - 1 or 1) as pool:
+        for start, stop in pairwise([*range(0, count, step), count]):
+            waiting.append((start, stop, pool.submit(work, start, stop)))
+            while len(waiting) > (0 if stop == count else THREADS):
+                first, last, future = waiting.popleft()
+                yield first, last, future.result()
 
 
 def _as_python(value: Any) -> Any:

@@ -10,14 +10,12 @@ from itertools import count, pairwise
 import numpy as np
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.jit import in_threads, kernel_for
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.text import quoted
+from enc2dec.tokenization.gathering import add_up, gather
 
 Splitter = Callable[[str], Iterable[str]]
-COMPILE_ABOVE = 2_500_000
-"""Running words. Below this, NumPy finishes before numba has loaded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,55 +30,28 @@ class WordTable:
     points: Ragged
     """Each distinct word as its code points."""
     counts: Ints
-    lines: Ragged
+    _lines: Ragged
+    _chunks: Ragged | None = None
+    """If given, `_lines` numbers these runs of words instead: " dog," is " dog" and ","."""
 
     @cached_property
     def words(self) -> tuple[str, ...]:
         text = from_points(self.points.ids)
         return tuple(text[start:stop] for start, stop in pairwise(self.points.offsets.tolist()))
 
+    @cached_property
+    def lines(self) -> Ragged:
+        return self._lines if self._chunks is None else gather(self._chunks, self._lines)
+
     def line_lengths(self, word_lengths: Ints) -> Ints:
         """Every line's length in tokens, given each distinct word's."""
-        lines = self.lines
-        if len(lines.ids) < COMPILE_ABOVE:
-            return np.diff(np.concatenate([[0], np.cumsum(word_lengths[lines.ids])])[lines.offsets])
-        sizes, lengths = word_lengths.astype(np.int32), np.empty(len(lines), np.int64)
-        add = kernel_for(_add_up, large=True)
-        in_threads(lambda a, b: add(sizes, lines.ids, lines.offsets[a:], lengths[a:b]), len(lines))
-        return lengths
+        sizes = word_lengths if self._chunks is None else add_up(word_lengths, self._chunks)
+        return add_up(sizes, self._lines)
 
     def expand(self, word_tokens: Ragged) -> Ragged:
         """Every line's token ids, given each distinct word's."""
-        lines = self.lines
-        if len(lines.ids) < COMPILE_ABOVE:
-            occurrences = word_tokens.take(lines.ids)
-            return Ragged(occurrences.ids, occurrences.offsets[lines.offsets])
-        lengths = self.line_lengths(word_tokens.lengths)
-        out = Ragged.from_lengths(np.empty(lengths.sum(), np.int32), lengths)
-        tokens, copy = word_tokens.ids.astype(np.int32), kernel_for(_copy_words, large=True)
-
-        def fill(start: int, stop: int) -> None:
-            words, cells = lines.between(start, stop).ids, out.ids[out.offsets[start] :]
-            copy(tokens, word_tokens.offsets, words, cells)
-
-        in_threads(fill, len(lines))
-        return out
-
-
-def _add_up(sizes: Ints, words: Ints, offsets: Ints, lengths: Ints) -> None:
-    for line in range(len(lengths)):
-        total = 0
-        for at in range(offsets[line], offsets[line + 1]):
-            total += sizes[words[at]]
-        lengths[line] = total
-
-
-def _copy_words(tokens: Ints, offsets: Ints, words: Ints, out: Ints) -> None:
-    cell = 0
-    for word in words:
-        for at in range(offsets[word], offsets[word + 1]):
-            out[cell] = tokens[at]
-            cell += 1
+        tokens = word_tokens if self._chunks is None else gather(word_tokens, self._chunks)
+        return gather(tokens, self._lines)
 
 
 def scan(texts: Sequence[str], split: Splitter, progress: Progress = silent) -> WordTable:
@@ -97,7 +68,7 @@ def scan(texts: Sequence[str], split: Splitter, progress: Progress = silent) -> 
 
 
 def to_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def from_points(points: Ints) -> str:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from enc2dec import Enc2DecError, Enc2DecWarning, train_tokenizer
 from enc2dec.config import TokenizerSettings
 from enc2dec.config.styles import STYLES, BpeRules
-from enc2dec.tokenization import table as tables
-from enc2dec.tokenization.bpe import bulk, trace
+from enc2dec.tokenization import gathering
+from enc2dec.tokenization.bpe import bulk, scanning, trace
 from enc2dec.tokenization.bpe.reference import train_reference
 from enc2dec.tokenization.bpe.scanning import scan_words
 from enc2dec.tokenization.bpe.spelling import spell, spell_word
@@ -61,7 +61,7 @@ def test_and_does_so_on_real_text(sample, tie):
     assert_same_trace(train_bpe(table, 250, rules, large=True), train_reference(table, 250, rules))
 
 
-AWKWARD = st.text("ab1²'stredvml.▁  \t\n\xa0\x1c\u0301\u200d\ud800猫🦉", max_size=25)
+AWKWARD = st.text("ab1²'stredvml.▁  \0\u3000\t\n\xa0\x1c\u0301\u200d\ud800猫🦉", max_size=25)
 
 
 @settings(max_examples=600)
@@ -85,7 +85,7 @@ def test_the_compiled_encoder_equals_the_readable_one(texts, others, options):
     run = learn(texts, chosen)
     tok = run.tokenizer(chosen)
     with pytest.MonkeyPatch.context() as patch:
-        for module in (bulk, tables, trace):
+        for module in (bulk, gathering, trace):
             patch.setattr(module, "COMPILE_ABOVE", 0)
         encoded, lengths = tok.encode_all(texts + others), run.line_lengths(tok)
     assert [row.tolist() for row in encoded] == [tok.encode(text) for text in texts + others]
@@ -200,3 +200,15 @@ def test_zero_merges_is_a_tokenizer():
 )
 def test_where_words_part(text, words):
     assert split_words(text, DEFAULT) == words
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_compiled_scan_tells_long_lookalikes_apart_across_many_blocks(style, monkeypatch):
+    monkeypatch.setattr(scanning, "BLOCK_LINES", 7)
+    rng = np.random.default_rng(0)
+    # One letter changed anywhere, in words on both sides of the lengths that a key holds whole.
+    words = ["a" * at + odd + "a" * rest for at in range(20) for rest in range(20) for odd in "bé,"]
+    texts = [" ".join(rng.choice(words, rng.integers(12))) for _ in range(600)]
+    fast, slow = (scan_words(texts, STYLES[style], large=large) for large in (True, False))
+    assert (fast.words, fast.counts.tolist()) == (slow.words, slow.counts.tolist())
+    assert [line.tolist() for line in fast.lines] == [line.tolist() for line in slow.lines]

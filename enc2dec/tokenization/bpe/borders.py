@@ -6,7 +6,6 @@ import numpy as np
 import regex
 
 from enc2dec.ragged import Ints
-from enc2dec.tokenization.bpe.numbering import key_of
 from enc2dec.tokenization.bpe.splitting import PUNCTUATION
 from enc2dec.tokenization.table import from_points
 
@@ -33,21 +32,21 @@ def character_classes() -> Ints:
 
 
 def find_words(
-    text: Ints, classes: Ints, lines: Ints, rule: int, strip: bool, words: Ints, per_line: Ints
+    text: Ints, classes: Ints, offsets: Ints, rule: int, strip: bool, words: Ints, counts: Ints
 ) -> int:
-    """Write (start, stop, key) for each word of each (start, stop) in `lines`; count them."""
+    """Write (start, stop) for each word of each part that `offsets` cut, and count them."""
     found = 0
-    for line in range(len(lines)):
-        at, stop, before = lines[line, 0], lines[line, 1], found
+    for part in range(len(counts)):
+        at, stop, before = offsets[part], offsets[part + 1], found
         while at < stop:
             end = _word_end(text, classes, at, stop, rule)
             while strip and at < end and text[at] == SPACE:
                 at += 1
             if at < end:
-                words[found, 0], words[found, 1], words[found, 2] = at, end, key_of(text, at, end)
+                words[found, 0], words[found, 1] = at, end
                 found += 1
             at = end
-        per_line[line] = found - before
+        counts[part] = found - before
     return found
 
 

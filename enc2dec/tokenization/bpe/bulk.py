@@ -59,7 +59,8 @@ def _fill(table: Ints, rows: Ints) -> None:
 def _slot(table: Ints, left: int, right: int) -> int:
     """Where a pair is, or else a free slot, whose rank is NEVER."""
     slot = (left * 0x9E3779B1 + right * 0x85EBCA6B >> 8) & (len(table) - 1)
-    while table[slot, LEFT] != FREE and (table[slot, LEFT] != left or table[slot, RIGHT] != right):
+    # A product is 0 if either part is. Asking the two apart would be a branch, often guessed wrong.
+    while (table[slot, LEFT] - FREE) * ((table[slot, LEFT] ^ left) | (table[slot, RIGHT] ^ right)):
         slot = (slot + 1) & (len(table) - 1)
     return slot
 

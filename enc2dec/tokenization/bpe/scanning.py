@@ -1,37 +1,27 @@
 """The word table of a large text, without making a Python string for any word.
 
-Each thread numbers the words of its own part, a block of lines at a time. The first part's table
-then takes in the others', which keeps the words in the order first seen.
+The lines are cut into chunks at spaces, and the distinct chunks into words. Both steps go a block
+at a time, with other threads cutting the next blocks while this one's parts get their numbers.
 """
 
-from array import array
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import partial
-from threading import Event
-from typing import NamedTuple
 
 import numpy as np
 
 from enc2dec.config.styles import BpeRules
-from enc2dec.jit import THREADS, kernel_for
+from enc2dec.jit import in_turn, kernel_for
 from enc2dec.progress import Progress, silent
-from enc2dec.ragged import Ints, Ragged
-from enc2dec.tokenization.bpe.borders import RULES, SPACE, character_classes, find_words
-from enc2dec.tokenization.bpe.numbering import Numbering
-from enc2dec.tokenization.bpe.splitting import PREFIX, normalise, split_words
+from enc2dec.ragged import Bools, Ints, Ragged
+from enc2dec.tokenization.bpe.borders import RULES, character_classes, find_words
+from enc2dec.tokenization.bpe.chunks import Block, cut_at_spaces
+from enc2dec.tokenization.bpe.numbering import SLACK, Numbering, at_least
+from enc2dec.tokenization.bpe.splitting import split_words
 from enc2dec.tokenization.table import WordTable, scan, to_points
 
 COMPILE_ABOVE = 3_000_000
 """Characters. Below this, the patterns finish before numba has loaded."""
-BLOCK_LINES = 2048
-
-
-class Block(NamedTuple):
-    text: Ints
-    words: Ints
-    """[words, 3]: start, stop and key."""
-    per_line: Ints
+BLOCK_LINES = 8192
 
 
 def scan_words(
@@ -39,38 +29,14 @@ def scan_words(
 ) -> WordTable:
     if not (_is_large(texts) if large is None else large):
         return scan(texts, partial(split_words, rules=rules), progress)
-    classes, offsets = character_classes(), np.zeros(len(texts) + 1, np.int64)
-    cuts = np.linspace(0, len(texts), THREADS + 1).astype(int).tolist()
-    failed = Event()
-
-    def scan_part(part: int) -> tuple[Numbering, "array[int]"]:
-        # An `array` grows in place, where joining the blocks' results would need the room twice.
-        numbering, ids = Numbering(), array("i")
-        for start in range(cuts[part], cuts[part + 1], BLOCK_LINES):
-            if failed.is_set():
-                break
-            if part == 0:
-                progress("Counting words", start / cuts[1])
-            stop = min(start + BLOCK_LINES, cuts[part + 1])
-            block = _cut(texts[start:stop], rules, classes)
-            offsets[start + 1 : stop + 1] = block.per_line
-            ids.frombytes(numbering.number(block.text, block.words).view(np.uint8).data)
-        return numbering, ids
-
-    with ThreadPoolExecutor(THREADS) as pool:
-        others = pool.map(scan_part, range(1, THREADS))
-        try:
-            numbering, ids = scan_part(0)
-        except BaseException:  # Ctrl+C must not wait for the other threads to finish their parts
-            failed.set()
-            raise
-        for other, its_ids in others:
-            numbers = numbering.absorb(other)
-            for start in range(0, len(its_ids), 2**18):
-                some = np.frombuffer(its_ids, np.int32)[start : start + 2**18]
-                ids.frombytes(numbers.take(some).view(np.uint8).data)
-    lines = Ragged(np.frombuffer(ids, np.int32), np.cumsum(offsets, out=offsets))
-    return WordTable(*numbering.result(), lines)
+    chunks, counts, lines = _number(
+        lambda start, stop: cut_at_spaces(texts[start:stop], rules), len(texts), progress
+    )
+    if rules.splitting == "spaces" and rules.marker != "suffix":  # each chunk is a word
+        return WordTable(_decoded(chunks), counts, lines)
+    cut = partial(_cut_into_words, chunks, rules, character_classes())
+    words, counts, chunk_words = _number(cut, len(chunks), progress, counts)
+    return WordTable(_decoded(words), counts, lines, chunk_words)
 
 
 def _is_large(texts: Sequence[str]) -> bool:
@@ -78,20 +44,45 @@ def _is_large(texts: Sequence[str]) -> bool:
     return any((total := total + len(text) + 1) > COMPILE_ABOVE for text in texts)
 
 
-def _cut(texts: Sequence[str], rules: BpeRules, classes: Ints) -> Block:
-    if rules.normalise != "none":
-        texts = [normalise(text, rules.normalise) for text in texts]
-    # A space goes before every line. A line takes it in if it needs a prefix, and else skips it.
-    joined = " ".join(["", *texts, ""])
-    text = to_points(joined.replace(PREFIX, " ") if rules.marker == "prefix" else joined)
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    stops = np.cumsum(lengths + 1)
-    starts = stops - lengths
-    if rules.marker == "prefix":
-        starts -= text[starts] != SPACE
+def _number(
+    cut: Callable[[int, int], Block], size: int, progress: Progress, repeats: Ints | None = None
+) -> tuple[Ragged, Ints, Ragged]:
+    """The distinct parts of `size` lines, their counts, and each line as their numbers."""
+    numbering, ids, offsets = Numbering(), np.zeros(0, np.int32), np.zeros(size + 1, np.int64)
+    for start, stop, block in in_turn(cut, size, BLOCK_LINES):
+        progress("Counting words" if repeats is None else "Splitting words", start / size)
+        weights = None if repeats is None else np.repeat(repeats[start:stop], block.per_line)
+        offsets[start + 1 : stop + 1] = offsets[start] + np.cumsum(block.per_line)
+        ids = at_least(ids, offsets[stop])
+        numbering.number(block.text, block.spans, weights, ids[offsets[start] : offsets[stop]])
+    return *numbering.result(), Ragged(ids[: offsets[-1]], offsets)
 
-    words, per_line = np.empty((len(text), 3), np.int64), np.empty(len(texts), np.int32)
-    lines, rule = np.column_stack([starts, stops]), RULES[rules.splitting]
+
+def _cut_into_words(chunks: Ragged, rules: BpeRules, classes: Ints, start: int, stop: int) -> Block:
+    some = chunks.between(start, stop)
+    text, points = np.append(some.ids, np.zeros(SLACK, np.uint8)), _decoded(some)
+    spans, per_chunk = np.empty((len(points.ids), 2), np.int64), np.empty(len(some), np.int32)
+    rule, strip = RULES[rules.splitting], rules.marker == "suffix"
     find = kernel_for(find_words, large=True)
-    found = find(text, classes, lines, rule, rules.marker == "suffix", words, per_line)
-    return Block(text, words[:found], per_line)
+    found = find(points.ids, classes, points.offsets, rule, strip, spans, per_chunk)
+    return Block(text, np.flatnonzero(_begins(text))[spans[:found]], per_chunk)
+
+
+def _decoded(words: Ragged) -> Ragged:
+    """Words in UTF-8, as code points."""
+    offsets = np.zeros(len(words) + 1, np.int64)
+    kernel_for(_count_characters, large=True)(words.ids, words.offsets, offsets)
+    return Ragged(to_points(str(words.ids.data, "utf-8", "surrogatepass")), offsets)
+
+
+def _count_characters(text: Ints, in_bytes: Ints, offsets: Ints) -> None:
+    total = 0
+    for word in range(1, len(offsets)):
+        for at in range(np.uint64(in_bytes[word - 1]), np.uint64(in_bytes[word])):
+            total += _begins(text[at])
+        offsets[word] = total
+
+
+def _begins(byte: Ints) -> Bools:
+    """In UTF-8, a byte 10xxxxxx goes on with a character, and any other begins one."""
+    return np.not_equal(byte & 0xC0, 0x80)
