@@ -1,0 +1,91 @@
+"""Checks of what the tokenizers and the limits would do to this corpus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from enc2dec.audit.evidence import Encoded, Evidence, Hits
+from enc2dec.audit.records import Side
+from enc2dec.audit.text_rules import difference
+from enc2dec.batching.limits import apply_limits, count_losses
+from enc2dec.batching.sequences import Markers, Sequences
+from enc2dec.progress import Progress
+from enc2dec.ragged import Ints
+from enc2dec.text import counted, percent, quoted
+from enc2dec.tokenization import Tokenizer
+
+_NAMES = {"src": "source", "trg": "target"}
+
+
+def encode(texts: Sequence[str], tok: Tokenizer, progress: Progress) -> Encoded:
+    """Encode a side, and decode it again. A line with <unk> is known to differ already."""
+    ids, changed = tok.encode_all(texts, progress=progress), {}
+    for row, text in enumerate(texts):
+        if row % 5000 == 0:
+            progress("Decoding", row / len(texts))
+        tokens = ids[row].tolist()
+        if tok.unk_index not in tokens and (back := tok.decode(tokens)) != text:
+            changed[row] = "".join(back.split()) != "".join(text.split())
+    return Encoded(tok, ids, changed)
+
+
+def unknown_tokens(evidence: Evidence) -> Hits:
+    rows: dict[Side, Ints] = {}
+    rates = {}
+    for side, encoded in evidence.encoded.items():
+        cells = np.flatnonzero(encoded.ids.ids == encoded.tok.unk_index)
+        rows[side] = np.unique(np.searchsorted(encoded.ids.offsets, cells, side="right") - 1)
+        rates[side] = len(cells) / max(1, len(encoded.ids.ids))
+
+    def detail(row: int, side: Side) -> str:
+        tok, text = evidence.encoded[side].tok, evidence.columns[side].texts[row]
+        return quoted(
+            " ".join(text[p.start : p.end] for p in tok.pieces(text) if p.id == tok.unk_index)
+        )
+
+    shares = " and ".join(f"{percent(rate)} of {_NAMES[s]} tokens" for s, rate in rates.items())
+    return Hits(rows, detail, f"<unk> is {shares}.", share=max(rates.values(), default=0))
+
+
+def changed_text(evidence: Evidence) -> Hits:
+    return _round_trips(evidence, beyond_spaces=True)
+
+
+def changed_spacing(evidence: Evidence) -> Hits:
+    return _round_trips(evidence, beyond_spaces=False)
+
+
+def over_limits(evidence: Evidence) -> Hits:
+    settings = evidence.batching
+    if settings is None or len(evidence.encoded) < 2:
+        return Hits({})
+    if not (settings.src_max or settings.trg_max or settings.max_tokens):
+        return Hits({})
+    src, trg = evidence.encoded["src"], evidence.encoded["trg"]
+    sequences = Sequences.of(evidence.corpus, src.ids, trg.ids, Markers.of(src.tok, trg.tok))
+    losses = count_losses(sequences, apply_limits(sequences, settings))
+    left_out = np.union1d(losses.dropped, losses.over_budget)
+
+    def detail(row: int, side: Side) -> str:
+        fate = "left out" if evidence.corpus.lines[row] in left_out else "cut"
+        return f"{fate}: it needs {sequences.src.lengths[row]} and {sequences.trg_cells[row]} cells"
+
+    remark = (
+        f"The limits cut {len(losses.cut):,}, leave out {len(left_out):,} and leave "
+        f"{counted(len(losses.no_end), 'target')} without <end>: "
+        f"{percent(losses.token_share)} of all tokens are lost."
+    )
+    rows = np.searchsorted(evidence.corpus.lines, np.union1d(losses.cut, left_out))
+    return Hits({"both": rows}, detail, remark)
+
+
+def _round_trips(evidence: Evidence, *, beyond_spaces: bool) -> Hits:
+    def detail(row: int, side: Side) -> str:
+        encoded = evidence.encoded[side]
+        return difference(evidence.columns[side].texts[row], encoded.tok.decode(encoded.ids[row]))
+
+    rows = {
+        side: np.array([r for r, kind in encoded.changed.items() if kind == beyond_spaces], int)
+        for side, encoded in evidence.encoded.items()
+    }
+    return Hits(rows, detail)
