@@ -1,0 +1,53 @@
+"""What cleaning keeps, what each rule costs, and the pairs before and after."""
+
+from enc2dec.audit import CLEANING, Change, Cleaned
+from enc2dec.charts.audit import LISTED, audit_view, clipped, pair_data
+from enc2dec.charts.changes import marked_changes
+from enc2dec.charts.view import Data, View
+from enc2dec.corpus import Corpus
+
+_MOVES = {"slip", "swapped-sides"}
+"""These put another sentence in a text's place, so the words that the two share mean nothing."""
+
+
+def cleaning_view(cleaned: Cleaned, corpus: Corpus) -> View:
+    changes = {change.row: change for change in cleaned.changes}
+    rejected = {pair.row: pair for pair in cleaned.rejected}
+
+    def outcome(row: int) -> Data:
+        if row in rejected:
+            pair = rejected[row]
+            moved = {"trg": clipped(pair.trg)} if pair.trg_line != pair.line else {}
+            return pair_data(corpus, row, detail=f"rejected: {', '.join(pair.reasons)}") | moved
+        if row in changes:
+            return pair_data(corpus, row) | _marked(changes[row], corpus.monolingual)
+        return pair_data(corpus, row)
+
+    rules = [
+        {
+            "name": effect.name,
+            "kind": effect.kind,
+            "description": CLEANING[effect.name].description,
+            "changed": effect.changed,
+            "rejected": effect.rejected,
+            "only": effect.only,
+            "count": len(effect.rows),
+            "pairs": [outcome(row) for row in effect.rows[:LISTED].tolist()],
+        }
+        for effect in cleaned.effects
+        if len(effect.rows)
+    ]
+    totals = [len(cleaned.kept) - len(changes), len(changes), len(rejected)]
+    idle = [effect.name for effect in cleaned.effects if not len(effect.rows)]
+    return audit_view("cleaning", totals=totals, rules=rules, idle=idle)
+
+
+def _marked(change: Change, monolingual: bool) -> Data:
+    """The sides that changed, as ("same" | "lost" | "added", text) runs."""
+    marked: Data = {"detail": f"repaired: {', '.join(change.rules)}"}
+    for side in ("src",) if monolingual else ("src", "trg"):
+        before, after = getattr(change.before, side), getattr(change.after, side)
+        if before != after:
+            whole = [("lost", clipped(before)), ("added", clipped(after))]
+            marked[side] = whole if _MOVES & set(change.rules) else marked_changes(before, after)
+    return marked

@@ -1,0 +1,29 @@
+// The findings, most serious first, each with a strip that stands for the whole file.
+
+function drawFindings(root, { findings, stretches, ticks }, emit) {
+  const strip = ({ marks }) => {
+    const most = Math.max(...marks.map((mark) => mark.count));
+    const mark = ({ at, count, lines }) => {
+      const style = `left: ${(100 * at) / stretches}%; width: ${100 / stretches}%; height: ${35 + (65 * count) / most}%`;
+      return el("i", { style, "data-tip": lines });
+    };
+    return el(".strip", {}, marks.map(mark));
+  };
+  const summary = (finding) => [
+    el("span.badge", {}, finding.severity),
+    el(".what", {},
+      el("b", {}, finding.code),
+      finding.heuristic && el("span.tag", { "data-tip": "A guess: read the lines before you act" }, "heuristic"),
+      el(".muted.message", {}, finding.message)),
+    el("b.count", {}, number(finding.count)),
+    strip(finding),
+  ];
+  const inside = (finding) => [
+    el("p.remedy", {}, el("b", {}, "Remedy "), finding.remedy),
+    finding.elsewhere.map((place) => el("p.muted", {}, `Also in ${place}.`)),
+    pairList(finding.pairs, finding.count, emit),
+  ];
+  const row = (finding, at) => drawer(root, `${finding.code} ${at}`, `finding.${finding.severity}`, summary(finding), () => inside(finding));
+  const titles = [el("span"), el("span", {}, "Click a finding for its lines"), el("span.count", {}, "Pairs"), el("", {}, "Where in the file, by line", ruler(ticks))];
+  root.append(el(".finding.titles", {}, titles), ...findings.map(row));
+}

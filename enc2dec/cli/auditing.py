@@ -1,0 +1,91 @@
+"""What audit and clean share: the --against option, and getting from settings to a report."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from enc2dec.audit import audit_corpus
+from enc2dec.audit.records import Report
+from enc2dec.cli.options import Custom
+from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
+from enc2dec.config.names import is_model_name
+from enc2dec.corpus import Corpus, read_corpus
+from enc2dec.errors import Enc2DecError
+from enc2dec.pipeline import Pipeline, open_corpus
+from enc2dec.progress import Progress
+from enc2dec.tokenization.imported.finding import documents_at
+
+Against = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FILE [FILE]",
+        help="A validation or test set, as one file or two. Repeat the option for each set.",
+    ),
+]
+NOT_LIMITS = ("batch_size", "order", "seed", "max_memory")
+"""The batching options that cut nothing, and so mean nothing to an audit."""
+_JOINT = "\0"  # the one character that no path holds
+
+
+class Command(TyperCommand):
+    """Lets --against take one path or two. Otherwise the second would become part of CORPUS."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        rest, joined = list(args), []
+        while rest:
+            joined.append(word := rest.pop(0))
+            if word.partition("=")[0] == "--against":
+                paths = list(takewhile(lambda word: not word.startswith("-"), rest))
+                del rest[: len(paths)]
+                given = [word.partition("=")[2]] if "=" in word else []
+                joined[-1] = "--against=" + _JOINT.join([*given, *paths])
+        return super().parse_args(ctx, joined)
+
+
+def sets_in(against: Sequence[str] | None, config: Config) -> list[list[str]]:
+    sets = [paths.split(_JOINT) for paths in against or ()]
+    if any(len(paths) > 2 or not all(paths) for paths in sets):
+        remedy = "Name the corpus first, and repeat --against for each set."
+        raise Enc2DecError("--against takes one file or two", remedy)
+    if sets and config.corpus == CorpusSettings():
+        raise Enc2DecError("there is no corpus to compare", "Name it before --against.")
+    return sets
+
+
+def input_files(context: typer.Context, config: Config, sets: list[list[str]]) -> list[str]:
+    """Every file that the command reads, and so must not write."""
+    files = [*config.corpus.paths, *(path for paths in sets for path in paths)]
+    for name in (config.tokenizer.src_file, config.tokenizer.trg_file):
+        if name and not is_model_name(name):
+            files += [document.name for document in documents_at(name)]
+    return files + [str(file) for file in [context.params["config"]] if file]
+
+
+def run_audit(
+    config: Config, custom: Custom, sets: list[list[str]], scores: bool, progress: Progress
+) -> tuple[Corpus, Report]:
+    settings = config.corpus
+    if settings.paths:
+        corpus = read_corpus(*settings.paths, **settings.reading, uneven=True, progress=progress)
+    else:
+        corpus = open_corpus(settings, progress)
+    against = [_read_set(paths, settings) for paths in sets]
+    options: dict[str, Any] = {}
+    # The default BPE loses nothing, and with no limit nothing is cut: training would only delay.
+    if custom or (config.tokenizer, config.batching) != (TokenizerSettings(), BatchSettings()):
+        pipe = Pipeline(config, corpus=corpus, **custom, progress=progress)
+        options = {"src_tok": pipe.src_tok, "trg_tok": pipe.trg_tok, "batching": config.batching}
+    return corpus, audit_corpus(corpus, against, **options, scores=scores, progress=progress)
+
+
+def _read_set(paths: list[str], settings: CorpusSettings) -> Corpus:
+    """With the corpus's columns, or if it has none such, with those that reading finds."""
+    try:
+        return read_corpus(*paths, src=settings.src, trg=settings.trg)
+    except Enc2DecError:
+        if settings.src is None and settings.trg is None:
+            raise
+        return read_corpus(*paths)

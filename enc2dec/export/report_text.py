@@ -1,0 +1,77 @@
+"""An audit in a few lines of plain text."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from enc2dec.audit import Cleaned
+from enc2dec.audit.records import SEVERITIES, Example, Finding, Report
+from enc2dec.corpus import Corpus
+from enc2dec.errors import Note, name_lines
+from enc2dec.text import counted, percent, quoted, visible
+
+INDENT = " " * 9
+EXAMPLES = {"error": 2, "warning": 1, "note": 0}
+
+
+def verdict(report: Report) -> str:
+    """How much is wrong, in one sentence."""
+    if not report.findings:
+        return f"Nothing was found in {counted(report.pairs, 'pair')}."
+    counts = Counter(finding.severity for finding in report.findings)
+    *most, last = [
+        counted(counts[severity], severity) for severity in SEVERITIES if counts[severity]
+    ]
+    kinds = f"{', '.join(most)} and {last}" if most else last
+    serious = [finding.rows for finding in report.findings if finding.severity != "note"]
+    if not serious:
+        return f"No error or warning in {counted(report.pairs, 'pair')}, only {kinds}."
+    touched = len(np.unique(np.concatenate(serious)))
+    return (
+        f"{kinds}. An error or warning touches {touched:,} of {counted(report.pairs, 'pair')} "
+        f"({percent(touched / report.pairs)})."
+    )
+
+
+def outcome(cleaned: Cleaned) -> str:
+    """What cleaning does, in one sentence."""
+    kept, rejected = len(cleaned.kept), len(cleaned.rejected)
+    return (
+        f"Of {counted(kept + rejected, 'pair')}, cleaning keeps {kept:,}, repairing "
+        f"{len(cleaned.changes):,} of them, and rejects {rejected:,} "
+        f"({percent(rejected / (kept + rejected))})."
+    )
+
+
+def report_text(report: Report, corpus: Corpus, examples: int | None = None) -> str:
+    """Unless a number of `examples` is given, the more serious a finding, the more it shows."""
+    lines = [f"{corpus.name}: {verdict(report)}"]
+    for finding in report.findings:
+        shown = EXAMPLES[finding.severity] if examples is None else examples
+        lines += ["", *_finding(finding, shown, corpus.monolingual)]
+    return "\n".join(map(visible, lines))
+
+
+def reading_notes(corpus: Corpus, report: Report) -> list[Note]:
+    """What reading guessed about each file, without what a finding says better."""
+    notes = [note for read in (corpus, *report.against) for note in read.notes]
+    return [note for note in notes if note.code not in ("empty-side", "uneven")]
+
+
+def _finding(finding: Finding, examples: int, monolingual: bool) -> Iterator[str]:
+    guess = " (heuristic)" * finding.heuristic
+    yield f"{finding.severity:<{len(INDENT)}}{finding.code}{guess}: {finding.message}"
+    for place in (*finding.places, *finding.elsewhere):
+        side = {"src": " (source)", "trg": " (target)", "both": ""}[place.side] * (not monolingual)
+        yield f"{INDENT}{place.path}{side}, {name_lines(np.sort(place.lines).tolist())}"
+    for example in finding.examples[:examples]:
+        yield f"{INDENT}{example.line}: {_example(example, monolingual)}"
+    yield f"{INDENT}Remedy: {finding.remedy}"
+
+
+def _example(example: Example, monolingual: bool) -> str:
+    side = "src" if monolingual else example.side
+    texts = [example.src, example.trg] if side == "both" else [getattr(example, side)]
+    shown = " | ".join(quoted(text, 90 // len(texts)) for text in texts)
+    return f"{shown} ({example.detail})" if example.detail else shown

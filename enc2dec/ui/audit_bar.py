@@ -1,0 +1,120 @@
+"""The Audit page's bar: what to audit, which files to compare it with, and the reports."""
+
+import json
+from functools import partial
+
+import streamlit as st
+
+from enc2dec.config import CorpusSettings
+from enc2dec.corpus import Upload
+from enc2dec.errors import Enc2DecError
+from enc2dec.export.report_html import report_html
+from enc2dec.export.report_json import report_record
+from enc2dec.text import counted
+from enc2dec.ui import background, controls, draw
+from enc2dec.ui.audit_jobs import read_uneven
+from enc2dec.ui.audits import Audit, Brought, bench
+from enc2dec.ui.readers import read_uploads
+from enc2dec.ui.state import visitor
+
+MAX_SETS = 8
+
+
+def choices() -> None:
+    desk = bench()
+    own = visitor().pipe.config.corpus != CorpusSettings()
+    names = {"example": "Dirtied sample", "corpus": "Your corpus" if own else "Clean sample"}
+    names |= {"files": "Your files"} if desk.files else {}
+    st.segmented_control(
+        "Audit",
+        list(names),
+        format_func=names.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **controls.bound("audit_subject", desk.subject, partial(setattr, desk, "subject")),
+    )
+    with st.popover("Unequal files", icon=":material/difference:", key="audit_files_panel"):
+        draw.say(
+            "Training needs one target line for each source line, so the Corpus page refuses "
+            "files of unequal length. Here they are accepted, to find where they part."
+        )
+        _form("files", "The source file", "The target file", "Audit these files")
+    title = f"Test sets ({len(desk.against)})" if desk.against else "Test sets"
+    with st.popover(title, icon=":material/science:", key="audit_set_panel"):
+        draw.say("Add validation and test sets, to find the pairs that leak into training.")
+        _sets()
+        _form("set", "One file, or the source file", "The target file, if any", "Add this set")
+
+
+def downloads(audit: Audit) -> None:
+    report, corpus = audit.report, audit.corpus
+    makers = {
+        "HTML": lambda: report_html(report, corpus).encode("utf-8", "backslashreplace"),
+        "JSON": lambda: json.dumps(report_record(report, corpus)),
+    }
+    for kind, make in makers.items():  # called only on a click: they can be megabytes
+        st.download_button(
+            f"{kind} report",
+            make,
+            f"audit.{kind.lower()}",
+            icon=":material/download:",
+            type="tertiary",
+            on_click="ignore",
+        )
+
+
+def still_reading() -> bool:
+    """Whether uploads are being read. Bad ones leave the visitor with what they had."""
+    desk = bench()
+    if desk.reading is None:
+        return False
+    role, settings, task = desk.reading
+    found = background.gather({"Reading your files": task}, None).get("Reading your files")
+    if found is None:
+        st.button("Cancel", on_click=partial(setattr, desk, "reading", None), type="tertiary")
+        return True
+    desk.reading = None
+    if isinstance(found, Enc2DecError):
+        visitor().error = found
+    elif role == "set":
+        desk.sets.append(Brought(found, settings))
+    else:
+        desk.files, desk.subject = Brought(found, settings), "files"
+    st.rerun()
+
+
+def _sets() -> None:
+    desk = bench()
+    if desk.subject == "example":
+        draw.say("The dirtied sample comes with a test set of its own.", "note")
+    for number, brought in enumerate(desk.sets):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            draw.say(f"{brought.corpus.name}: {counted(len(brought.corpus), 'pair')}", "name")
+            st.button("Remove", f"audit_remove_{number}", on_click=partial(desk.sets.pop, number))
+
+
+def _form(role: str, first: str, second: str, action: str) -> None:
+    left, right = st.columns(2)
+    left.file_uploader(first, key=f"audit_{role}_src")
+    right.file_uploader(second, key=f"audit_{role}_trg")
+    options = {"src": "Source column", "trg": "Target column"} if role == "set" else {}
+    options["encoding"] = "Encoding"
+    for (name, label), column in zip(options.items(), st.columns(len(options)), strict=True):
+        column.text_input(label, key=f"audit_{role}_{name}_option", placeholder="guessed")
+    st.button(action, on_click=_read, args=(role, list(options)), type="primary", width="stretch")
+
+
+def _read(role: str, options: list[str]) -> None:
+    desk, state, you = bench(), st.session_state, visitor()
+    files = filter(None, [state[f"audit_{role}_src"], state[f"audit_{role}_trg"]])
+    uploads = [Upload(file.name, file.getvalue()) for file in files]
+    if not uploads:
+        you.error = Enc2DecError("There is nothing to read", "Choose a file first.")
+    elif role == "set" and len(desk.sets) >= MAX_SETS:
+        you.error = Enc2DecError(f"{MAX_SETS} sets are the most that are kept", "Remove one first.")
+    else:
+        typed = {name: state[f"audit_{role}_{name}_option"].strip() or None for name in options}
+        settings = CorpusSettings(paths=tuple(upload.name for upload in uploads), **typed)
+        read = partial(read_uploads if role == "set" else read_uneven, uploads, settings)
+        # The key is one that no other visitor has, so nobody's upload can stand in for this one.
+        desk.reading, you.error = (role, settings, background.Task(object(), read)), None

@@ -1,0 +1,74 @@
+"""The Audit page's tabs that only show: findings, scores and slips."""
+
+from enc2dec.charts.audit import findings_view, rows_with, scores_view, worst_first
+from enc2dec.charts.slips import describe, slips_view
+from enc2dec.export.report_text import reading_notes, verdict
+from enc2dec.text import counted, percent
+from enc2dec.ui import audits, draw
+from enc2dec.ui.audits import Audit
+
+SCORES = (
+    "The score is a heuristic, learnt from this corpus alone: how well each side's words, length "
+    "and numbers explain the other's. It ranks pairs for a person to read, and needs a few "
+    "thousand pairs to be sharp."
+)
+ONE_SIDE = "One text file has no translations, so there is nothing to score or to align."
+
+
+def findings_tab(audit: Audit) -> None:
+    report, corpus = audit.report, audit.corpus
+    draw.takeaway(f"{corpus.name}: {verdict(report)}")
+    audit.draw(findings_view(report, corpus), "audit_findings")
+    if audits.bench().subject == "example":
+        draw.say(
+            "These faults were put into a copy of the built-in sample on purpose, from a fixed "
+            "seed. Load your own on the Corpus page, and it is audited here.",
+            "note",
+        )
+    draw.notes(reading_notes(corpus, report))
+    audits.show_code(
+        "print(report.pairs)",
+        "for finding in report.findings:",
+        "    print(finding.severity, finding.code, finding.count)",
+    )
+
+
+def scores_tab(audit: Audit) -> None:
+    report, corpus = audit.report, audit.corpus
+    order = worst_first(report)
+    if not len(order):
+        draw.takeaway(ONE_SIDE if corpus.monolingual else "No pair has a score.")
+        return audits.show_code("print(len(report.scores))")
+    flagged = len(rows_with(report, "bad-translation"))
+    draw.takeaway(
+        f"Line {corpus.lines[order[0]]} looks least like a translation. "
+        f"{flagged:,} of {counted(len(corpus), 'pair')} ({percent(flagged / len(corpus))}) "
+        "score low enough to be flagged."
+    )
+    audit.draw(scores_view(report, corpus), "audit_scores")
+    draw.say(SCORES)
+    audits.show_code(
+        "for row in report.scores.argsort(kind='stable')[:10]:",
+        "    print(corpus[row].line, f'{report.scores[row]:.2f}')",
+    )
+
+
+def slips_tab(audit: Audit) -> None:
+    report, corpus = audit.report, audit.corpus
+    if report.slips:
+        longest = max(report.slips, key=lambda slip: slip.last_row - slip.first_row)
+        rows = sum(slip.last_row + 1 - slip.first_row for slip in report.slips)
+        others = len(report.slips) - 1
+        more = f" With {counted(others, 'other slip')}, that" if others else " That"
+        draw.takeaway(f"{describe(longest)}.{more} gives {counted(rows, 'source')} a wrong target.")
+        audit.draw(slips_view(report, corpus), "audit_slips")
+    else:
+        none = f"No slip was found in {counted(len(corpus), 'pair')}."
+        draw.takeaway(ONE_SIDE if corpus.monolingual else none)
+        draw.say(
+            "A slip is a stretch in which every translation lies some lines from its source, "
+            "because a line was lost or split. The dirtied sample has one."
+        )
+    audits.show_code(
+        "for slip in report.slips:", "    print(slip.first_line, slip.last_line, slip.offset)"
+    )

@@ -1,0 +1,60 @@
+"""The Audit page's last tab: choose repairs and filters, see what they cost, take the files."""
+
+from functools import partial
+
+import streamlit as st
+
+from enc2dec.audit import CLEANING
+from enc2dec.export.cleaned import Format, formats_for
+from enc2dec.ui import audit_jobs, audits, background, controls, draw
+from enc2dec.ui.audits import Audit
+
+KINDS = {"repair": "Repairs", "filter": "Filters"}
+FORMATS = {"aligned": "Two aligned files", "tsv": "TSV", "jsonl": "JSONL", "text": "Plain text"}
+
+
+def clean_tab(audit: Audit) -> None:
+    picture, panel = st.columns([2.3, 1], gap="medium")
+    with panel:
+        rules = _choose_rules()
+        formats = formats_for(audit.corpus)
+        format: Format = st.selectbox("Format", formats, format_func=FORMATS.__getitem__)
+    run = partial(audit_jobs.clean, audit.corpus, audit.report, rules, format)
+    with picture:
+        task = background.Task(("clean", audit.key, rules, format), run)
+        if cleaning := audits.result("Cleaning", task, audit.corpus):
+            draw.takeaway(cleaning.takeaway)
+            _downloads(cleaning)
+            draw.notes(cleaning.notes)
+            audit.draw(cleaning.view, "audit_cleaning")
+    audits.show_code(
+        f"rules = {list(rules)!r}",
+        "cleaned = clean_corpus(corpus, report, rules)",
+        "print(len(cleaned.kept), len(cleaned.changes), len(cleaned.rejected))",
+        "for effect in cleaned.effects:",
+        "    print(effect.name, effect.changed, effect.rejected, effect.only)",
+        imports=", clean_corpus",
+    )
+
+
+def _choose_rules() -> tuple[str, ...]:
+    chosen: dict[str, list[str]] = st.session_state.setdefault("audit_rules", {})
+    for kind, title in KINDS.items():
+        names = [name for name, rule in CLEANING.items() if rule.kind == kind]
+        value = chosen.setdefault(kind, [name for name in names if CLEANING[name].default])
+        tie = controls.bound(f"audit_{kind}s", value, partial(chosen.__setitem__, kind))
+        st.pills(title, names, selection_mode="multi", **tie)
+    return tuple(name for name, rule in CLEANING.items() if name in chosen[rule.kind])
+
+
+def _downloads(cleaning: audit_jobs.Cleaning) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for name in cleaning.packed:
+            st.download_button(
+                name,
+                partial(cleaning.file, name),
+                name,
+                icon=":material/download:",
+                type="secondary" if name in audit_jobs.REJECTS else "primary",
+                on_click="ignore",
+            )
