@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from enc2dec.cli import output
+from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Encoding, Json
 from enc2dec.corpus import read_corpus
 from enc2dec.files import protect_inputs, write_files
@@ -31,6 +32,7 @@ def command(
         int, _option("min_word_count", "How often a word must be seen.", min=0)
     ] = 4,
     encoding: Encoding = None,
+    device: DeviceOption = None,
     as_json: Json = False,
 ) -> None:
     """Write a word2id file for each side: lower-cased NLTK words, numbered as first seen."""
@@ -45,6 +47,7 @@ def command(
                 lowercase=True,
                 order="first-seen",
                 min_count=max(1, min_word_count),
+                device=device or "cpu",
                 progress=labelled(progress, name),
             )
             for name, (texts, _) in sides.items()

@@ -6,10 +6,12 @@ import typer
 
 from enc2dec.cli import output
 from enc2dec.cli.custom import open_tokenizer
+from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Encoding, Json
 from enc2dec.cli.reading import InputFile, TokenizerFile, read_input
 from enc2dec.errors import name_lines
 from enc2dec.text import visible
+from enc2dec.tokenization.backends import CPU, backend_for, stays_on_cpu
 
 
 def command(
@@ -20,14 +22,18 @@ def command(
     eos: Annotated[bool, typer.Option("--eos", help="Put <end> last.")] = False,
     tokens: Annotated[bool, typer.Option("--tokens", help="Print tokens instead of ids.")] = False,
     encoding: Encoding = None,
+    device: DeviceOption = None,
     as_json: Json = False,
 ) -> None:
     """Turn each line of text into a line of ids."""
     tok = open_tokenizer(tokenizer)
+    if (backend := backend_for(device or "cpu")) is not CPU and not tok.word_by_word:
+        output.print_notes([stays_on_cpu(tok.kind, backend)], aside=True)
+        device = None
     lines = read_input(file, text, "--text", encoding).lines
     before, after = tok.encode("", with_bos=bos), tok.encode("", with_eos=eos)
     with output.progress_on_stderr() as progress:
-        encoded = tok.encode_all(lines, progress=progress)
+        encoded = tok.encode_all(lines, device=device or "cpu", progress=progress)
 
     unknown, unknown_lines = 0, []
     for number, row in enumerate(encoded, start=1):

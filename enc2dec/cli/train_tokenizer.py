@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from enc2dec.cli import output
+from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Json, with_config
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
 from enc2dec.corpus import read_lines
@@ -14,18 +15,20 @@ from enc2dec.files import protect_inputs
 from enc2dec.pipeline import open_corpus
 from enc2dec.progress import Progress
 from enc2dec.text import counted, visible
+from enc2dec.tokenization.backends import backend_for
 from enc2dec.tokenization.training import learn
 
 Sides = Literal["src", "trg", "both"]
 
 
-@with_config(CorpusSettings, TokenizerSettings, skip=("shared", "src_file", "trg_file"))
+@with_config(CorpusSettings, TokenizerSettings, skip=("shared", "src_file", "trg_file", "device"))
 def command(
     config: Config,
     context: typer.Context,
     out: Annotated[str, typer.Option("--out", "-o", help="The file to write.")] = "tokenizer.json",
     side: Annotated[Sides, typer.Option(help="Which side of a corpus to learn from.")] = "both",
     word2id: Annotated[bool, typer.Option("--word2id", help="Write plain word2id JSON.")] = False,
+    device: DeviceOption = None,
     as_json: Json = False,
 ) -> None:
     """Train a tokenizer on a corpus, or on one plain text file, and save it."""
@@ -33,12 +36,15 @@ def command(
     if word2id and (kind := config.tokenizer.kind) != "word":
         cause = f"word2id JSON cannot say how a {kind} tokenizer splits text"
         raise Enc2DecError(cause, "Use --kind word, or leave out --word2id.")
+    settings = config.tokenizer.replace(device=device or config.tokenizer.device)
+    backend_for(settings.device)  # a missing device is named before a long read
     with output.progress_on_stderr() as progress:
         texts, notes = _texts(config.corpus, side, progress)
-        tok = learn(texts, config.tokenizer, progress).tokenizer(config.tokenizer)
+        run = learn(texts, settings, progress)
+        tok = run.tokenizer(settings)
     (tok.save_word2id if word2id else tok.save)(out)
 
-    notes = (*notes, *tok.notes)
+    notes = (*notes, *run.notes, *tok.notes)
     if as_json:
         record = {"path": out, "kind": tok.kind, "vocab_size": len(tok), "lines": len(texts)}
         output.print_json({**record, "notes": output.note_records(notes)})

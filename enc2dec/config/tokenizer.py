@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from enc2dec.config.base import Count, PathText, Settings
+from enc2dec.config.base import Count, DeviceName, PathText, Settings
 from enc2dec.config.styles import (
     STYLES,
     Alphabet,
@@ -67,6 +67,16 @@ class TokenizerSettings(Settings):
     trg_file: PathText | None = Field(
         default=None, description="A saved target tokenizer, used instead of training one."
     )
+    device: DeviceName = Field(
+        default="cpu",
+        description="Where words are counted and BPE is trained and applied: cpu, cuda, cuda:N, "
+        "mps or auto. The result is the same.",
+    )
+
+    @field_validator("device", mode="before")
+    @classmethod
+    def _by_name(cls, device: object) -> object:
+        return str(device) if type(device).__module__ == "torch" else device
 
     @model_validator(mode="after")
     def _fits_the_kind(self) -> Self:

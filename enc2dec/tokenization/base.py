@@ -8,19 +8,21 @@ import hashlib
 import json
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, SupportsIndex, overload
 
 import numpy as np
 
+from enc2dec.devices import Device
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.files import StrPath, write_files
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
 from enc2dec.text import quoted
-from enc2dec.tokenization.table import WordTable, as_texts, scan
+from enc2dec.tokenization.backends import CPU, Backend, backend_for
+from enc2dec.tokenization.table import WordTable, as_texts
 from enc2dec.vocab import END, IGNORE_INDEX, MASK, PAD, START, UNK, Vocabulary
 
 if TYPE_CHECKING:
@@ -152,12 +154,23 @@ class Tokenizer(ABC):
             return torch.tensor(ids, dtype=torch.int64)
         return ids
 
-    def encode_all(self, texts: Iterable[str], *, progress: Progress = silent) -> Ragged:
-        """Many texts' ids. Each distinct word is encoded once, and the rest is a gather."""
-        table = scan(as_texts(texts), self._split, progress)
-        return table.expand(self._encode_words(table, progress))
+    def encode_all(
+        self, texts: Iterable[str], *, device: Device = "cpu", progress: Progress = silent
+    ) -> Ragged:
+        """Many texts' ids, in NumPy whichever `device` does the work.
 
-    def _encode_words(self, table: WordTable, progress: Progress = silent) -> Ragged:
+        Each distinct word is encoded once, and the rest is a gather.
+        """
+        backend = backend_for(device)
+        table = self._scan(as_texts(texts), progress, backend)
+        return backend.expand(table, self._encode_words(table, progress, backend))
+
+    def _scan(self, texts: Sequence[str], progress: Progress, backend: Backend) -> WordTable:
+        return backend.scan(texts, self._split, progress)
+
+    def _encode_words(
+        self, table: WordTable, progress: Progress = silent, backend: Backend = CPU
+    ) -> Ragged:
         encoded = []
         for number, word in enumerate(table.words):
             if number % 5000 == 0:
@@ -165,16 +178,19 @@ class Tokenizer(ABC):
             encoded.append(self._encode_word(word))
         return Ragged.from_lists(encoded)
 
-    def batch_encode(self, texts: Iterable[str], dim: int = 0) -> "tuple[Tensor, Tensor]":
-        """Ids padded on the right, and their lengths. `dim` is the batch axis."""
+    def batch_encode(
+        self, texts: Iterable[str], dim: int = 0, *, device: Device = "cpu"
+    ) -> "tuple[Tensor, Tensor]":
+        """Ids padded on the right, and their lengths, on `device`. `dim` is the batch axis."""
         import torch
 
         if dim not in (0, 1):
             raise Enc2DecError(f"dim cannot be {quoted(dim)}", "It should be 0 or 1.")
-        ids = self.encode_all(texts)
+        ids, place = self.encode_all(texts, device=device), backend_for(device).device
         width = int(ids.lengths.max(initial=0))
         cells = torch.from_numpy(ids.padded(np.arange(len(ids)), ids.lengths, self._fill, width))
-        return cells.T.contiguous() if dim else cells, torch.from_numpy(ids.lengths)
+        cells, lengths = cells.to(place), torch.from_numpy(ids.lengths).to(place)
+        return cells.T.contiguous() if dim else cells, lengths
 
     def decode(self, ids: Iterable[SupportsIndex], skip_special: bool = True) -> str:
         """Ids as text. <unk> is never skipped: it stands for text that was lost."""

@@ -1,7 +1,12 @@
 """One token per character: a tiny vocabulary, and very long sequences."""
 
+from collections.abc import Sequence
+
+from enc2dec.progress import Progress
+from enc2dec.tokenization.backends import Backend
 from enc2dec.tokenization.base import Piece
 from enc2dec.tokenization.lookup import LookupTokenizer
+from enc2dec.tokenization.table import WordTable
 
 
 class CharTokenizer(LookupTokenizer):
@@ -13,6 +18,9 @@ class CharTokenizer(LookupTokenizer):
 
     def _split(self, text: str) -> str:
         return text
+
+    def _scan(self, texts: Sequence[str], progress: Progress, backend: Backend) -> WordTable:
+        return backend.scan_characters(texts, progress)
 
     def _join(self, tokens: list[str]) -> str:
         return "".join(tokens)

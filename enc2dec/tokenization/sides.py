@@ -11,12 +11,11 @@ from enc2dec.errors import Note, name_lines
 from enc2dec.progress import Progress, labelled
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.text import percent
+from enc2dec.tokenization.backends import backend_for
 from enc2dec.tokenization.base import Tokenizer
-from enc2dec.tokenization.bpe.scanning import scan_words
-from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
-from enc2dec.tokenization.table import WordTable, scan
-from enc2dec.tokenization.training import Run, learn
+from enc2dec.tokenization.table import WordTable
+from enc2dec.tokenization.training import Run, learn, run_on_cpu
 
 Saved = tuple[Tokenizer | None, Tokenizer | None]
 
@@ -71,7 +70,7 @@ class Encoded:
     def notes(self, lines: Ints) -> list[Note]:
         notes = []
         for name, side in {"Source": self.src, "Target": self.trg}.items():
-            told = [note for note in side.tok.notes if note.code != "unknown"]
+            told = [note for note in side.tok.notes + side.run.notes if note.code != "unknown"]
             notes += [Note(f"{name}: {note}", note.code, note.path) for note in told]
             if unknown := len(side.unknown_rows):
                 at = lines[np.unique(side.unknown_rows)].tolist()
@@ -100,17 +99,17 @@ def learn_sides(
 def _learn(
     texts: Sequence[str], settings: TokenizerSettings, tok: Tokenizer | None, progress: Progress
 ) -> tuple[Run, Finished | None]:
-    if isinstance(tok, BpeTokenizer):
-        run = Run(scan_words(texts, tok.rules, progress))
-    elif tok is not None:
-        run = Run(scan(texts, tok._split if tok.word_by_word else str.split, progress))
-    else:
+    backend = backend_for(settings.device)
+    if tok is None:
         run = learn(texts, settings, progress)
         if (tok := run.trained) is None:
             return run, None
-    if tok.word_by_word:
-        word_ids = tok._encode_words(run.table, progress)
-        return run, Finished(tok, run.table.expand(word_ids), word_ids)
+    elif tok.word_by_word:
+        table = tok._scan(texts, progress, backend)
+        word_ids = tok._encode_words(table, progress, backend)
+        return Run(table), Finished(tok, backend.expand(table, word_ids), word_ids)
+    else:
+        run = run_on_cpu(texts, tok, progress, backend)
     ids = tok.encode_all(texts, progress=progress)
     return run, Finished(tok, ids, _inside_a_line(run.table, tok, progress))
 
@@ -125,12 +124,14 @@ def _inside_a_line(table: WordTable, tok: Tokenizer, progress: Progress) -> Ragg
 
 
 def encode_sides(runs: Runs, settings: TokenizerSettings, saved: Saved) -> Encoded:
+    backend = backend_for(settings.device)
+
     def encode(run: Run, at: int) -> Side:
         if done := runs.finished[at]:
             return Side(done.tok, done.ids, run, done.word_ids, brought=saved[at] is not None)
         tok = run.tokenizer(settings)
-        word_ids = run.word_ids(tok)
-        return Side(tok, run.table.expand(word_ids), run, word_ids)
+        word_ids = run.word_ids(tok, backend)
+        return Side(tok, backend.expand(run.table, word_ids), run, word_ids)
 
     if runs.src is not runs.trg:
         return Encoded(encode(runs.src, 0), encode(runs.trg, 1), runs)

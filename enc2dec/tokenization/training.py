@@ -10,15 +10,15 @@ import numpy as np
 
 from enc2dec.config import Kind, TokenizerSettings
 from enc2dec.config.tokenizer import SUBWORD_KINDS
-from enc2dec.errors import Enc2DecError, Enc2DecWarning
+from enc2dec.devices import Device
+from enc2dec.errors import Enc2DecError, Enc2DecWarning, Note
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization import word
+from enc2dec.tokenization.backends import CPU, Backend, backend_for, stays_on_cpu
 from enc2dec.tokenization.base import Tokenizer
-from enc2dec.tokenization.bpe.scanning import scan_words
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
-from enc2dec.tokenization.bpe.trainer import train_bpe
 from enc2dec.tokenization.char import CharTokenizer
 from enc2dec.tokenization.lookup import build_vocabulary
 from enc2dec.tokenization.sentencepiece import train_sentencepiece
@@ -35,6 +35,8 @@ class Run:
     table: WordTable
     trace: Trace | None = None
     trained: Tokenizer | None = None
+    notes: tuple[Note, ...] = ()
+    """About where it ran, which is no property of its tokenizers."""
 
     def tokenizer(self, settings: TokenizerSettings) -> Tokenizer:
         if self.trained is not None:
@@ -48,10 +50,10 @@ class Run:
             return CharTokenizer(vocabulary, notes)
         return word.WordTokenizer(vocabulary, notes, lowercase=settings.lowercase)
 
-    def word_ids(self, tok: Tokenizer) -> Ragged:
+    def word_ids(self, tok: Tokenizer, backend: Backend = CPU) -> Ragged:
         """Each distinct word's ids under a tokenizer made from this run."""
         if self.trace is None or not isinstance(tok, BpeTokenizer) or not self._replays(tok):
-            return tok._encode_words(self.table)
+            return tok._encode_words(self.table, silent, backend)
         steps = len(tok._merges)
         symbols = self.trace.symbols[: len(self.trace.alphabet) + steps]
         return tok._as_ids(self.trace.words_after(steps), symbols)
@@ -86,21 +88,29 @@ def slow_settings(settings: TokenizerSettings) -> TokenizerSettings:
 def learn(texts: Sequence[str], settings: TokenizerSettings, progress: Progress = silent) -> Run:
     if not any(text.strip() for text in texts):
         raise _no_text()
+    backend = backend_for(settings.device)
     if settings.kind == "char":
-        return Run(scan(texts, iter, progress))
+        return Run(backend.scan_characters(texts, progress))
     if settings.kind == "word":
-        return Run(scan(texts, partial(word.split_words, lowercase=settings.lowercase), progress))
+        split = partial(word.split_words, lowercase=settings.lowercase)
+        return Run(backend.scan(texts, split, progress))
     if settings.kind == "sentencepiece":
         trained = train_sentencepiece(texts, settings, progress)
-        return Run(scan(texts, str.split, progress), trained=trained)
+        return run_on_cpu(texts, trained, progress, backend)
 
     rules, size = settings.rules, settings.size_limit or 0
     if rules.alphabet == "fallback":  # its smallest size is known without reading the text
         BpeTokenizer.of_size(size, [], [], rules, settings.mask)
-    table = scan_words(texts, rules, progress)
+    table = backend.scan_words(texts, rules, progress)
     if not len(table.counts):
         raise _no_text()
-    return Run(table, train_bpe(table, size, rules, progress))
+    return Run(table, backend.train_bpe(table, size, rules, progress))
+
+
+def run_on_cpu(texts: Sequence[str], tok: Tokenizer, progress: Progress, asked: Backend) -> Run:
+    """For a tokenizer that takes whole lines. Its words are counted only to be shown."""
+    notes = () if asked is CPU else (stays_on_cpu(tok.kind, asked),)
+    return Run(scan(texts, str.split, progress), trained=tok, notes=notes)
 
 
 def _no_text() -> Enc2DecError:
@@ -112,6 +122,7 @@ def train_tokenizer(
     kind: Kind = "bpe",
     vocab_size: int | None = None,
     *,
+    device: Device = "cpu",
     progress: Progress = silent,
     **options: Any,
 ) -> Tokenizer:
@@ -126,9 +137,9 @@ def train_tokenizer(
     if misplaced := options.keys() & {"shared", "src_file", "trg_file"}:
         cause = f"{min(misplaced)} is a setting of a pipeline, not of one tokenizer"
         raise Enc2DecError(cause, "To share a vocabulary, train on corpus.src + corpus.trg.")
-    settings = TokenizerSettings(kind=kind, vocab_size=vocab_size, **options)
-    tok = learn(as_texts(texts), settings, progress).tokenizer(settings)
-    if kind in SUBWORD_KINDS and vocab_size:
-        for note in tok.notes:
-            warnings.warn(note, Enc2DecWarning, stacklevel=2)
+    settings = TokenizerSettings(kind=kind, vocab_size=vocab_size, device=str(device), **options)
+    run = learn(as_texts(texts), settings, progress)
+    tok = run.tokenizer(settings)
+    for note in run.notes + (tok.notes if kind in SUBWORD_KINDS and vocab_size else ()):
+        warnings.warn(note, Enc2DecWarning, stacklevel=2)
     return tok

@@ -1,13 +1,17 @@
 """What tokenizers share when other code does the splitting: a line goes in, and ids come out."""
 
 import re
+import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from enc2dec.devices import Device
+from enc2dec.errors import Enc2DecWarning
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
+from enc2dec.tokenization.backends import CPU, backend_for, stays_on_cpu
 from enc2dec.tokenization.base import Piece, Tokenizer
 from enc2dec.tokenization.spans import Spelling, find_spans
 from enc2dec.tokenization.table import as_texts
@@ -30,8 +34,12 @@ class LineTokenizer(Tokenizer):
         spans = find_spans(text, [None if t == unknown else self._spell(t) for t in tokens])
         return [Piece(t, i, *span) for t, i, span in zip(tokens, ids, spans, strict=True)]
 
-    def encode_all(self, texts: Iterable[str], *, progress: Progress = silent) -> Ragged:
+    def encode_all(
+        self, texts: Iterable[str], *, device: Device = "cpu", progress: Progress = silent
+    ) -> Ragged:
         """Many texts' ids, a few thousand lines at a time, so that progress can be told."""
+        if (backend := backend_for(device)) is not CPU:
+            warnings.warn(stays_on_cpu(self.kind, backend), Enc2DecWarning, stacklevel=2)
         lines, parts = as_texts(texts), [Ragged.from_lists([])]
         for start in range(0, len(lines), LINES_AT_ONCE):
             progress("Encoding", start / len(lines))

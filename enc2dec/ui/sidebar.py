@@ -47,6 +47,7 @@ def _resend() -> None:
 def _more_settings() -> None:
     if len(bringing.in_use()) < len(SIDES):
         training.further_controls()
+    training.device_control()
     _downloads()
     _settings_file()
 
@@ -90,4 +91,4 @@ def _open_settings() -> None:
         remedy = "Start the app on them instead: enc2dec app --config enc2dec.toml."
         you.error = Enc2DecError(cause, remedy, upload.name)
     else:
-        you.change(tokenizer=config.tokenizer, batching=config.batching, model=config.model)
+        you.change(**{name: section for name, section in config if name != "corpus"})

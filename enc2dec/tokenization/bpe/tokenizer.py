@@ -12,16 +12,16 @@ from enc2dec.config.styles import BpeRules
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
+from enc2dec.tokenization.backends import CPU, Backend, CpuBackend
 from enc2dec.tokenization.base import Piece, Tokenizer
 from enc2dec.tokenization.bpe import bulk
 from enc2dec.tokenization.bpe.encoder import apply_merges
-from enc2dec.tokenization.bpe.scanning import scan_words
 from enc2dec.tokenization.bpe.sizing import BYTES as BYTES
 from enc2dec.tokenization.bpe.sizing import Merges, fit, reserved_tokens
 from enc2dec.tokenization.bpe.spans import words_with_spans
 from enc2dec.tokenization.bpe.spelling import from_bytes, in_id_order, spell, spell_word, unspell
 from enc2dec.tokenization.bpe.splitting import split_words
-from enc2dec.tokenization.table import WordTable, as_texts
+from enc2dec.tokenization.table import WordTable
 from enc2dec.vocab import UNK, Vocabulary, special_tokens
 
 
@@ -81,10 +81,6 @@ class BpeTokenizer(Tokenizer):
                 pieces += [Piece(self.id_to_token(i), i, start, end) for i in self._ids_of(part)]
         return pieces
 
-    def encode_all(self, texts: Iterable[str], *, progress: Progress = silent) -> Ragged:
-        table = scan_words(as_texts(texts), self.rules, progress)
-        return table.expand(self._encode_words(table, progress))
-
     @cached_property
     def _ranks(self) -> dict[tuple[str, str], int]:
         # "<end>" in a text is only text, so a merge that would spell it is learnt but never made.
@@ -99,18 +95,26 @@ class BpeTokenizer(Tokenizer):
     def _split(self, text: str) -> list[str]:
         return split_words(text, self.rules)
 
+    def _scan(self, texts: Sequence[str], progress: Progress, backend: Backend) -> WordTable:
+        return backend.scan_words(texts, self.rules, progress)
+
     def _encode_word(self, word: str) -> list[int]:
         parts, _ = apply_merges(spell_word(word, self.rules), self._ranks)
         return [index for part in parts for index in self._ids_of(part)]
 
-    def _encode_words(self, table: WordTable, progress: Progress = silent) -> Ragged:
-        if len(table.points.ids) < bulk.COMPILE_ABOVE:
+    def _encode_words(
+        self, table: WordTable, progress: Progress = silent, backend: Backend = CPU
+    ) -> Ragged:
+        if len(table.points.ids) < (bulk.COMPILE_ABOVE if backend is CPU else 1):
             return super()._encode_words(table, progress)
         progress("Encoding", 0)
         spelled, ids = spell(table, self.rules), self._vocabulary.ids
         unknown = [symbol for symbol in spelled.alphabet if symbol not in ids]
         numbers = ids | {symbol: len(self) + at for at, symbol in enumerate(unknown)}
-        words = bulk.merge_words(spelled, numbers, self._ranks, self._merge_table)
+        if isinstance(backend, CpuBackend):
+            words = bulk.merge_words(spelled, numbers, self._ranks, self._merge_table)
+        else:
+            words = backend.merge_words(spelled, numbers, self._ranks)
         return self._as_ids(words, list(numbers)) if unknown else words
 
     def _as_ids(self, words: Ragged, symbols: Sequence[str]) -> Ragged:
