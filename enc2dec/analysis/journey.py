@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from enc2dec.batching.collate import Arrays, collate
+from enc2dec.batching.encoding import encode_corpus
 from enc2dec.batching.limits import Fit, apply_limits
-from enc2dec.batching.make import encode_corpus
+from enc2dec.batching.plan import make_batches
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import Corpus
-from enc2dec.memory import EpochMemory, MemoryFigure, ModelSpec, predict_memory
+from enc2dec.memory import CostModel, EpochMemory, MemoryFigure, ModelSpec, cost_model
 from enc2dec.ragged import Ints
 from enc2dec.tokenization import Piece, Tokenizer
 from enc2dec.tokenization.sides import Encoded
@@ -37,10 +38,13 @@ class Journey:
     left_out: str | None
     """Why it joins no batch, in which case the fields below are None."""
     batch: Arrays | None = None
+    """Always [rows, width], so that `row` indexes it."""
     row: int | None = None
     memory: MemoryFigure | None = None
     batch_number: int | None = None
     """The batch's index in the epoch. A typed pair's batch is made up, and has none."""
+    time_major: bool = False
+    """Whether the loader yields `batch` transposed."""
 
 
 def follow_example(
@@ -54,22 +58,30 @@ def follow_example(
     if (place := plan.locate(example)) is None:
         return journey
     number, row = place
-    batch = collate(sequences, plan.fit, plan.batches[number])
+    batch = collate(sequences, plan.fit, plan.batches[number]).batch_first
     return replace(journey, batch=batch, row=row, memory=memory[number], batch_number=number)
 
 
 def follow_text(
-    src: str, trg: str, corpus: Corpus, encoded: Encoded, settings: BatchSettings, spec: ModelSpec
+    src: str,
+    trg: str,
+    corpus: Corpus,
+    encoded: Encoded,
+    settings: BatchSettings,
+    cost: CostModel | ModelSpec,
 ) -> Journey:
+    cost = cost if isinstance(cost, CostModel) else cost_model(cost)
     others = [corpus[row] for row in _companions(src, corpus, encoded)]
     few = Corpus.from_pairs([(src, trg), *others])
-    sequences = encode_corpus(few, encoded.src.tok, encoded.trg.tok)
-    fit = apply_limits(sequences, settings)
+    sequences = encode_corpus(few, encoded.src.tok, encoded.trg.tok, settings.src_end)
+    fit = apply_limits(sequences, settings, cost.max_rows)
     journey = _start([src], [trg], encoded, fit, 0)
     if journey.left_out:
         return journey
-    batch = collate(sequences, fit, np.flatnonzero(fit.kept))
-    memory = predict_memory(spec, len(batch.src), batch.src.shape[1], batch.trg_in.shape[1])
+    # It takes as many of its companions as the budgets leave room for.
+    in_turn = settings.replace(order="file", batch_size=len(few))
+    batch = collate(sequences, fit, make_batches(fit, in_turn, 0, cost.max_rows)[0]).batch_first
+    memory = cost.figure(len(batch.src), batch.src.shape[1], batch.trg_in.shape[1])
     return replace(journey, batch=batch, row=0, memory=memory)
 
 
@@ -87,6 +99,8 @@ def _start(
     reason = None
     if fit.dropped[example]:
         reason = "it is over a length limit, and overflow is drop"
+    elif fit.over_memory[example]:
+        reason = "even alone it needs more than max_memory"
     elif fit.over_budget[example]:
         reason = "it is wider than max_tokens"
     elif not fit.kept[example]:
@@ -96,6 +110,7 @@ def _start(
         _passage(trg, encoded.trg.tok, int(fit.trg_tokens[example])),
         bool(fit.has_end[example]),
         reason,
+        time_major=fit.layout.time_major,
     )
 
 

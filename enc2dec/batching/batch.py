@@ -1,69 +1,112 @@
 """A batch as tensors, with its masks in each consumer's convention."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass, replace
 from typing import Self
 
 import torch
 from torch import Tensor
 
-from enc2dec.batching.collate import Arrays
+from enc2dec.batching.collate import FIELDS, Arrays
+from enc2dec.batching.layout import PLAIN, Layout
 from enc2dec.vocab import IGNORE_INDEX
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """All int64, and padded on the right."""
+    """All int64. In the plain layout they are [rows, width], and padded on the right."""
 
     src: Tensor
-    """[rows, source width]: what the encoder reads."""
+    """What the encoder reads."""
     trg_in: Tensor
-    """[rows, target width]: <start> and the tokens, which the decoder reads."""
+    """<start> and the tokens, which the decoder reads."""
     trg_out: Tensor
-    """[rows, target width]: the tokens and <end>, which it must predict."""
+    """The tokens and <end>, which it must predict."""
     src_lengths: Tensor
     trg_lengths: Tensor
     indices: Tensor
     """[rows]: where each pair is in the corpus."""
+    layout: InitVar[Layout] = PLAIN
+
+    def __post_init__(self, layout: Layout) -> None:
+        if layout != PLAIN:  # so that `vars` of a plain batch holds tensors and nothing else
+            object.__setattr__(self, "layout", layout)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(**{name: torch.from_numpy(array) for name, array in vars(arrays).items()})
+        tensors = {name: torch.from_numpy(getattr(arrays, name)) for name in FIELDS}
+        return cls(**tensors, layout=arrays.layout)
 
-    def to(self, device: str | torch.device) -> Self:
-        return type(self)(**{name: tensor.to(device) for name, tensor in vars(self).items()})
+    def to(self, device: str | torch.device, non_blocking: bool = False) -> Self:
+        return self._each(lambda tensor: tensor.to(device, non_blocking=non_blocking))
+
+    def pin_memory(self) -> Self:
+        """What a DataLoader with pin_memory=True calls."""
+        return self._each(lambda tensor: tensor.pin_memory())
+
+    @property
+    def batch_first(self) -> Self:
+        """The same batch as [rows, width], whichever way it lies."""
+        if not self.layout.time_major:
+            return self
+        src, trg_in, trg_out = (ids.T.contiguous() for ids in (self.src, self.trg_in, self.trg_out))
+        layout = replace(self.layout, time_major=False)
+        return replace(self, src=src, trg_in=trg_in, trg_out=trg_out, layout=layout)
 
     @property
     def src_mask(self) -> Tensor:
-        """True on real tokens. It comes from the lengths, since a pad id may also be <end>."""
-        return _within(self.src_lengths, self.src.shape[1])
+        """Shaped like `src`: True on real tokens. It comes from lengths, as pad may be <end>."""
+        return self._mask(self.src, self.src_lengths, self.layout.src_left)
 
     @property
     def trg_mask(self) -> Tensor:
-        """True on real tokens, which are the ones that the loss should score."""
-        return _within(self.trg_lengths, self.trg_in.shape[1])
+        """Shaped like `trg_out`: True on real tokens, which the loss should score."""
+        return self._mask(self.trg_out, self.trg_lengths, self.layout.trg_left)
 
     def for_torch(self) -> dict[str, Tensor]:
-        """The mask arguments of `nn.Transformer(batch_first=True)`, where True means ignore."""
-        steps = torch.arange(self.trg_in.shape[1], device=self.trg_in.device)
-        src_padding = ~self.src_mask
+        """The mask arguments of `nn.Transformer(batch_first=not time_major)`. True means ignore."""
+        src_padding, trg_padding = ~self.src_mask, ~self.trg_mask
+        if self.layout.time_major:  # its padding masks are [rows, width] either way
+            src_padding, trg_padding = src_padding.T.contiguous(), trg_padding.T.contiguous()
+        steps = torch.arange(trg_padding.shape[1], device=trg_padding.device)
+        future = steps > steps[:, None]
+        if self.layout.trg_left:
+            # A leading pad may look at nothing. Given booleans, torch's inference path makes that
+            # NaN, which the next layer spreads to real tokens. Given floats, it makes it zero.
+            trg_padding, future = _additive(trg_padding), _additive(future)
         return {
             "src_key_padding_mask": src_padding,
-            "tgt_key_padding_mask": ~self.trg_mask,
+            "tgt_key_padding_mask": trg_padding,
             "memory_key_padding_mask": src_padding,
-            "tgt_mask": steps > steps[:, None],
+            "tgt_mask": future,
         }
 
     def for_transformers(self) -> dict[str, Tensor]:
-        """The arguments of a transformers seq2seq model: 1 means keep, and -100 is not scored."""
-        trg_mask = self.trg_mask
+        """The arguments of a transformers seq2seq model: 1 means keep, and -100 is not scored.
+
+        They are [rows, width] in any layout, since those models take nothing else.
+        """
+        batch = self.batch_first
+        trg_mask = batch.trg_mask
         return {
-            "input_ids": self.src,
-            "attention_mask": self.src_mask.long(),
-            "decoder_input_ids": self.trg_in,
+            "input_ids": batch.src,
+            "attention_mask": batch.src_mask.long(),
+            "decoder_input_ids": batch.trg_in,
             "decoder_attention_mask": trg_mask.long(),
-            "labels": self.trg_out.masked_fill(~trg_mask, IGNORE_INDEX),
+            "labels": batch.trg_out.masked_fill(~trg_mask, IGNORE_INDEX),
         }
 
+    def _each(self, change: Callable[[Tensor], Tensor]) -> Self:
+        tensors = {name: change(getattr(self, name)) for name in FIELDS}
+        return type(self)(**tensors, layout=self.layout)
 
-def _within(lengths: Tensor, width: int) -> Tensor:
-    return torch.arange(width, device=lengths.device) < lengths[:, None]
+    def _mask(self, ids: Tensor, lengths: Tensor, left: bool) -> Tensor:
+        time_major = self.layout.time_major
+        steps = torch.arange(ids.shape[0 if time_major else 1], device=ids.device)
+        if left:
+            steps = steps.flip(0)
+        return steps[:, None] < lengths if time_major else steps < lengths[:, None]
+
+
+def _additive(ignored: Tensor) -> Tensor:
+    return torch.zeros_like(ignored, dtype=torch.float32).masked_fill_(ignored, -torch.inf)

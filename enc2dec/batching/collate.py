@@ -1,17 +1,22 @@
-"""The shift and the padding. This is the only place where either is made."""
+"""Rows of different lengths become padded rectangles, by one gather a tensor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
+from enc2dec.batching.layout import PLAIN, Layout
 from enc2dec.batching.limits import Fit
+from enc2dec.batching.rows import Lane, Rows
 from enc2dec.batching.sequences import Sequences
 from enc2dec.ragged import Bools, Ints
+
+FIELDS = ("src", "trg_in", "trg_out", "src_lengths", "trg_lengths", "indices")
 
 
 @dataclass(frozen=True, eq=False)
 class Arrays:
-    """A batch in NumPy. For the targets `a` and `a b`:
+    """A batch in NumPy. For the targets `a` and `a b`, in the plain layout:
 
     trg_in    <start> a      <pad>      trg_out   a  <end>  <pad>
               <start> a      b                    a  b      <end>
@@ -23,46 +28,92 @@ class Arrays:
     src_lengths: Ints
     trg_lengths: Ints
     indices: Ints
+    layout: Layout = PLAIN
+
+    @property
+    def batch_first(self) -> "Arrays":
+        """The same batch as [rows, width], whichever way it lies."""
+        if not self.layout.time_major:
+            return self
+        layout = replace(self.layout, time_major=False)
+        return replace(
+            self, src=self.src.T, trg_in=self.trg_in.T, trg_out=self.trg_out.T, layout=layout
+        )
 
     # Masks come from lengths, never from comparing ids: some tokenizers pad with <end>.
     @property
     def src_mask(self) -> Bools:
-        """[rows, source width]: True on real tokens."""
-        return np.arange(self.src.shape[1]) < self.src_lengths[:, None]
+        """Shaped like `src`: True on real tokens."""
+        return self._mask(self.src, self.src_lengths, self.layout.src_left)
 
     @property
     def trg_mask(self) -> Bools:
-        """[rows, target width]: True on real tokens, which are the ones that the loss scores."""
-        return np.arange(self.trg_in.shape[1]) < self.trg_lengths[:, None]
+        """Shaped like `trg_out`: True on real tokens, which are the ones that the loss scores."""
+        return self._mask(self.trg_out, self.trg_lengths, self.layout.trg_left)
 
     @property
     def causal_mask(self) -> Bools:
         """[target width, target width]: True where the row's step may look at the column."""
-        return np.tri(self.trg_in.shape[1], dtype=np.bool_)
+        return np.tri(self.batch_first.trg_in.shape[1], dtype=np.bool_)
+
+    def _mask(self, ids: Ints, lengths: Ints, left: bool) -> Bools:
+        if self.layout.time_major:
+            return _real(lengths, ids.shape[0], left).T
+        return _real(lengths, ids.shape[1], left)
 
 
 def collate(sequences: Sequences, fit: Fit, examples: Ints) -> Arrays:
-    markers = sequences.markers
-    src_lengths, trg_lengths = fit.src_cells[examples], fit.trg_cells[examples]
-    src = sequences.src.padded(examples, src_lengths, markers.src_pad, int(src_lengths.max()))
-    _close(src, src_lengths, fit.src_has_end[examples], markers.src.after)
-
-    # The target is the tokens, then <end> wherever there is room for it.
-    width = int(trg_lengths.max())
-    trg_out = sequences.trg.padded(examples, trg_lengths, markers.trg_pad, width)
-    _close(trg_out, trg_lengths, fit.has_end[examples], markers.trg.after)
-
-    # The decoder's input is that same target, one step late. Its last cell is never fed back.
-    trg_in = np.empty_like(trg_out)
-    trg_in[:, 0], trg_in[:, 1:] = markers.start, trg_out[:, :-1]
-    short = np.flatnonzero(trg_lengths < width)
-    trg_in[short, trg_lengths[short]] = markers.trg_pad
-
-    return Arrays(src, trg_in, trg_out, src_lengths, trg_lengths, sequences.indices[examples])
+    """One batch on its own. A loader writes the rows once, and then only gathers."""
+    return gather(Rows.of(sequences, fit, examples), np.arange(len(examples)))
 
 
-def _close(cells: Ints, lengths: Ints, has_end: Bools, closing: tuple[int, ...]) -> None:
-    """Write the closing markers over the last cells of each row that keeps its end."""
-    for back, marker in enumerate(reversed(closing), start=1):
-        rows = np.flatnonzero(has_end & (lengths >= back))
-        cells[rows, lengths[rows] - back] = marker
+def gather(rows: Rows, chosen: Ints) -> Arrays:
+    src_lengths, (src,) = _padded(rows.src, chosen, shifts=(0,))
+    trg_lengths, (trg_in, trg_out) = _padded(rows.trg, chosen, shifts=(0, 1))
+    if rows.layout.time_major:
+        src, trg_in, trg_out = (np.ascontiguousarray(ids.T) for ids in (src, trg_in, trg_out))
+    return Arrays(src, trg_in, trg_out, src_lengths, trg_lengths, rows.indices[chosen], rows.layout)
+
+
+def _padded(lane: Lane, chosen: Ints, shifts: tuple[int, ...]) -> tuple[Ints, list[Ints]]:
+    """Each row is a window on the flat ids. What it shows of its neighbours becomes padding."""
+    lengths, starts, width = (
+        lane.lengths[chosen],
+        lane.starts[chosen],
+        int(lane.widths[chosen].max()),
+    )
+    if lane.left:
+        starts -= width - lengths
+    windows, real = _windows(lane.ids, width), _real(lengths, width, lane.left)
+    tensors: list[Ints] = []
+    for shift in shifts:
+        cells = windows[shift:][starts]
+        if lane.pad:
+            cells -= lane.pad
+        cells *= real  # several times faster than np.where, having no branch
+        if lane.pad:
+            cells += lane.pad
+        tensors.append(cells.astype(np.int64))
+    return lengths, tensors
+
+
+def _real(lengths: Ints, width: int, left: bool) -> Bools:
+    """
+    >>> _real(np.array([1, 3]), width=3, left=True).astype(int).tolist()
+    [[0, 0, 1], [1, 1, 1]]
+    """
+    return _masks(width, left)[lengths]
+
+
+@lru_cache(maxsize=1024)
+def _masks(width: int, left: bool) -> Bools:
+    """Row n is the mask of a sequence n long. They are all windows on one step from off to on."""
+    step = np.repeat([not left, left], width)
+    masks: Bools = _windows(step, width)
+    return masks if left else masks[::-1]
+
+
+def _windows(flat: np.ndarray, width: int) -> np.ndarray:
+    """Every run of `width` cells, as a view: `sliding_window_view`, without its cost a call."""
+    shape, step = (len(flat) - width + 1, width), flat.itemsize
+    return np.ndarray(shape, flat.dtype, flat, strides=(step, step))

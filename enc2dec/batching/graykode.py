@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from enc2dec.batching.collate import Arrays
-from enc2dec.batching.make import encode_corpus
+from enc2dec.batching.encoding import encode_corpus
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import read_corpus
 from enc2dec.files import StrPath

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from enc2dec.batching.budget import MaxRows, over_memory
+from enc2dec.batching.layout import Layout
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.errors import Note, name_lines
@@ -35,8 +37,14 @@ class Fit:
     dropped: Bools
     """Left out for being over a limit."""
     over_budget: Bools
-    """Left out because even a batch of its own would be over max_tokens."""
+    """Left out because even a batch of its own would be over max_tokens or max_memory."""
     kept: Bools
+    over_memory: Bools
+    """Those of `over_budget` that max_tokens would have let in."""
+    src_width: Ints
+    """The narrowest tensor that may hold it: its cells, rounded up by pad_to_multiple_of."""
+    trg_width: Ints
+    layout: Layout
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +54,8 @@ class Losses:
     empty: Ints
     dropped: Ints
     over_budget: Ints
+    over_memory: Ints
+    """Those of `over_budget` that max_tokens would have let in."""
     cut: Ints
     """Kept, with tokens or <end> missing."""
     no_end: Ints
@@ -63,9 +73,11 @@ class Losses:
 
     @property
     def notes(self) -> tuple[Note, ...]:
+        too_wide = np.setdiff1d(self.over_budget, self.over_memory, assume_unique=True)
         fates = {
             "empty": (self.empty, "left out for an empty side"),
-            "over-budget": (self.over_budget, "left out for being wider than max_tokens"),
+            "over-budget": (too_wide, "left out for being wider than max_tokens"),
+            "over-memory": (self.over_memory, "left out for needing more than max_memory alone"),
             "dropped": (self.dropped, "dropped for being over a limit"),
             "cut": (self.cut, "cut to fit a limit"),
             "no-end": (self.no_end, "left without <end>"),
@@ -79,16 +91,22 @@ class Losses:
         )
 
 
-def apply_limits(sequences: Sequences, settings: BatchSettings) -> Fit:
-    src, trg = sequences.src.lengths, sequences.trg_cells
+def apply_limits(
+    sequences: Sequences, settings: BatchSettings, max_rows: MaxRows | None = None
+) -> Fit:
+    src, trg = sequences.src_cells, sequences.trg_cells
     src_cells, trg_cells = src.clip(0, settings.src_max), trg.clip(0, settings.trg_max)
     too_long = (src_cells < src) | (trg_cells < trg)
 
     usable = ~sequences.empty
     dropped = usable & too_long & (settings.overflow == "drop")
-    too_wide = np.maximum(src_cells, trg_cells) > (settings.max_tokens or np.inf)
-    over_budget = usable & ~dropped & too_wide
-    kept = usable & ~dropped & ~over_budget
+    src_width = _rounded_up(src_cells, settings.pad_to_multiple_of, settings.src_max)
+    trg_width = _rounded_up(trg_cells, settings.pad_to_multiple_of, settings.trg_max)
+    wanted = kept = usable & ~dropped
+    if settings.max_tokens:
+        kept = kept & (src_width <= settings.max_tokens) & (trg_width <= settings.max_tokens)
+    too_big = kept & over_memory(src_width, trg_width, settings, max_rows)
+    kept = kept & ~too_big
 
     keep_end, markers = settings.overflow == "cut-keep-end", sequences.markers
     src_end, trg_end = (
@@ -99,8 +117,32 @@ def apply_limits(sequences: Sequences, settings: BatchSettings) -> Fit:
     src_tokens = _own_tokens(src_cells, src_end, markers.src, sequences.src_tokens.lengths)
     trg_tokens = _own_tokens(trg_cells, trg_end, markers.trg, sequences.trg_tokens.lengths)
     return Fit(
-        src_cells, trg_cells, src_tokens, trg_tokens, src_end, trg_end, dropped, over_budget, kept
+        src_cells,
+        trg_cells,
+        src_tokens,
+        trg_tokens,
+        src_end,
+        trg_end,
+        dropped,
+        over_budget=wanted & ~kept,
+        kept=kept,
+        over_memory=too_big,
+        src_width=src_width,
+        trg_width=trg_width,
+        layout=Layout.of(settings),
     )
+
+
+def _rounded_up(cells: Ints, multiple: int | None, limit: int | None) -> Ints:
+    """A limit that is no multiple wins: rounding it down would cut text only to align a tensor.
+
+    >>> _rounded_up(np.array([3, 8, 9, 17]), multiple=8, limit=20).tolist()
+    [8, 8, 16, 20]
+    """
+    if not multiple:
+        return cells
+    widths: Ints = ((cells + (multiple - 1)) // multiple * multiple).clip(0, limit)
+    return widths
 
 
 def _own_tokens(cells: Ints, has_end: Bools, template: Template, lengths: Ints) -> Ints:
@@ -111,12 +153,13 @@ def _own_tokens(cells: Ints, has_end: Bools, template: Template, lengths: Ints) 
 def count_losses(sequences: Sequences, fit: Fit) -> Losses:
     usable = ~sequences.empty
     src, trg = sequences.src_tokens.lengths * usable, sequences.trg_tokens.lengths * usable
-    shortened = (fit.src_cells < sequences.src.lengths) | (fit.trg_cells < sequences.trg_cells)
+    shortened = (fit.src_cells < sequences.src_cells) | (fit.trg_cells < sequences.trg_cells)
     lines = sequences.lines
     return Losses(
         empty=lines[sequences.empty],
         dropped=lines[fit.dropped],
         over_budget=lines[fit.over_budget],
+        over_memory=lines[fit.over_memory],
         cut=lines[fit.kept & shortened],
         no_end=lines[fit.kept & ~fit.has_end],
         src_tokens=int((src - fit.src_tokens).sum()),

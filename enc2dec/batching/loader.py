@@ -2,92 +2,93 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import torch
-from torch.utils.data import DataLoader, Dataset, Sampler
+from torch.utils.data import DataLoader, Dataset
 
 from enc2dec.batching.batch import Batch
-from enc2dec.batching.collate import Arrays, collate
+from enc2dec.batching.budget import MaxRows
+from enc2dec.batching.collate import Arrays, gather
+from enc2dec.batching.epochs import Epochs
 from enc2dec.batching.limits import Fit
-from enc2dec.batching.plan import EpochPlan, plan_epoch
+from enc2dec.batching.options import LoaderOptions, check_options
+from enc2dec.batching.plan import EpochPlan
+from enc2dec.batching.resident import ResidentRows
+from enc2dec.batching.rows import Rows
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.devices import find_device
 from enc2dec.errors import Enc2DecError, Enc2DecWarning
 from enc2dec.ragged import Ints
 
+UNASKED = ("empty", "over-budget", "over-memory")
+"""The losses that are warned of. A limit's losses were asked for; these were not."""
+
 
 class Examples(Dataset[Arrays]):
+    """A few flat arrays, so a forked worker shares them and a spawned one gets them quickly."""
+
     def __init__(self, sequences: Sequences, fit: Fit) -> None:
-        self.sequences, self.fit = sequences, fit
+        self.rows = Rows.of(sequences, fit, np.arange(len(sequences)))
+        self.kept, self.lines = fit.kept, sequences.lines
 
     def __len__(self) -> int:
-        return len(self.sequences)
+        return len(self.kept)
 
     def __getitem__(self, example: int) -> Arrays:
-        if not self.fit.kept[example]:
-            line = int(self.sequences.lines[example])
+        if not self.kept[example]:
+            line = int(self.lines[example])
             raise Enc2DecError("this pair is in no batch", "See loader.notes for why.", line=line)
         return self.__getitems__(np.array([example]))
 
     def __getitems__(self, examples: Ints) -> Arrays:
         """The DataLoader asks for all of a batch's rows at once, so no Python loop sees a row."""
-        return collate(self.sequences, self.fit, examples)
-
-
-class Epochs(Sampler[Ints]):
-    """Yields each batch's examples. Every pass moves on to the next epoch."""
-
-    def __init__(self, sequences: Sequences, settings: BatchSettings) -> None:
-        self._plan_of = partial(plan_epoch, sequences, settings)
-        self._running: EpochPlan | None = None
-        self.set_epoch(0)
-
-    def set_epoch(self, epoch: int) -> None:
-        self._next, self._epoch, self._running = self._plan_of(epoch), epoch, None
-
-    @property
-    def plan(self) -> EpochPlan:
-        return self._next if self._running is None else self._running
-
-    def __len__(self) -> int:
-        return len(self.plan)
-
-    def __iter__(self) -> Iterator[Ints]:
-        plan = self._next
-        self.set_epoch(self._epoch + 1)
-        self._running = plan
-        try:
-            yield from plan.batches
-        finally:
-            if self._running is plan:
-                self._running = None
+        return gather(self.rows, examples)
 
 
 class Loader(DataLoader[Any]):
-    """Yields a `Batch`, or whatever `present` makes of a batch's arrays."""
+    """Yields a `Batch`, or whatever `present` makes of a batch's arrays.
+
+    On an accelerator the ids stay on the device and are gathered there, unless there are workers:
+    they cannot share a GPU, so they gather on the CPU and each batch is then copied over.
+    """
 
     def __init__(
         self,
         sequences: Sequences,
         settings: BatchSettings,
         present: Callable[[Arrays], Any] | None = None,
+        max_rows: MaxRows | None = None,
+        **options: Unpack[LoaderOptions],
     ) -> None:
-        device = find_device(settings.device)
-        self._epochs = Epochs(sequences, settings)
-        super().__init__(
-            Examples(sequences, self.plan.fit),
-            batch_sampler=self._epochs,  # type: ignore[arg-type]  # arrays serve as lists do
-            collate_fn=present or partial(_to_batch, device=device),  # type: ignore[arg-type]
-            generator=torch.Generator(),  # or every pass would draw from the global random state
+        check_options(options)
+        self.device = find_device(settings.device)
+        self._epochs = Epochs(sequences, settings, max_rows)
+        self._moves = self.device.type != "cpu" and not present
+        resident = options.pop("resident", self._moves and not options.get("num_workers"))
+        examples = Examples(sequences, self.plan.fit)
+        self._resident = (
+            ResidentRows(examples.rows, self.device) if resident and not present else None
         )
-        self.notes = self.plan.losses.notes
+        passed_on: dict[str, Any] = {**options}
+        super().__init__(
+            examples,
+            batch_sampler=self._epochs,  # type: ignore[arg-type]  # arrays serve as lists do
+            collate_fn=present or Batch.from_arrays,  # type: ignore[arg-type]
+            generator=torch.Generator(),  # or every pass would draw from the global random state
+            **passed_on,
+        )
+        self.notes = self.plan.notes
         for note in self.notes:
-            if note.code in ("empty", "over-budget"):  # a limit's losses were asked for; not these
+            if note.code in UNASKED:
                 warnings.warn(note, Enc2DecWarning, stacklevel=3)
+
+    @property
+    def resident(self) -> bool:
+        """Whether batches are gathered by torch, from ids that stay on the device."""
+        return self._resident is not None
 
     @property
     def plan(self) -> EpochPlan:
@@ -98,7 +99,12 @@ class Loader(DataLoader[Any]):
         """Choose the epoch of the next pass. The same seed and epoch give the same batches."""
         self._epochs.set_epoch(epoch)
 
-
-def _to_batch(arrays: Arrays, device: torch.device) -> Batch:
-    batch = Batch.from_arrays(arrays)
-    return batch if device.type == "cpu" else batch.to(device)
+    def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
+        # Workers read ahead and exhaust the sampler early, so the pass is held open here too.
+        with self._epochs.under_way() as plan:
+            if self._resident:
+                self._epochs.move_on()
+                yield from self._resident.batches(plan)
+            else:
+                for batch in super().__iter__():
+                    yield batch.to(self.device, self.pin_memory) if self._moves else batch

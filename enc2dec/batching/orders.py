@@ -32,8 +32,7 @@ def bucketed(src: Ints, trg: Ints, rng: Generator) -> Ints:
     longer = np.maximum(src, trg)
     difference = np.where(longer % 2, src - trg, trg - src)
     mixed = rng.permutation(len(src))
-    narrow = np.min_scalar_type(-int(longer.max()) - 1)  # NumPy sorts small integers in linear time
-    return mixed[np.lexsort((difference[mixed].astype(narrow), longer[mixed].astype(narrow)))]
+    return mixed[np.lexsort((difference[mixed], longer[mixed]))]
 
 
 ORDERS: dict[Order, Callable[[Ints, Ints, Generator], Ints]] = {

@@ -27,12 +27,18 @@ class Markers:
     trg: Template
 
     @classmethod
-    def of(cls, src_tok: Tokenizer, trg_tok: Tokenizer) -> "Markers":
+    def of(cls, src_tok: Tokenizer, trg_tok: Tokenizer, src_end: bool = False) -> "Markers":
         start, trg = trg_tok.decoder_start_index, trg_tok.trg_template
         if start is None or not trg.after:
             cause = "the target vocabulary lacks <start> or <end>, so its targets cannot be shifted"
             raise Enc2DecError(cause, "Add both tokens to it, or use another tokenizer.")
-        return cls(src_tok._fill, trg_tok._fill, start, src_tok.src_template, trg)
+        src = src_tok.src_template
+        if src_end and not src.after:
+            if src_tok.eos_index is None:
+                cause = "the source vocabulary lacks <end>, so src_end cannot add it"
+                raise Enc2DecError(cause, "Turn src_end off, or use another tokenizer.")
+            src = Template(src.before, (src_tok.eos_index,))
+        return cls(src_tok._fill, trg_tok._fill, start, src, trg)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +77,14 @@ class Sequences:
         return _wrapped(self.trg_tokens, Template(template.before, template.after[:-1]))
 
     @cached_property
+    def src_cells(self) -> Ints:
+        """The cells a whole source fills, with its markers."""
+        return self.src_tokens.lengths + len(self.markers.src)
+
+    @cached_property
     def trg_cells(self) -> Ints:
         """The cells a whole target fills: those of `trg`, and one for <start> or <end>."""
-        return self.trg.lengths + 1
+        return self.trg_tokens.lengths + len(self.markers.trg)
 
     def as_documents(self, width: int) -> "Sequences":
         """Join neighbouring pairs into documents that fill at most `width` cells on either side.

@@ -7,6 +7,7 @@ all that linked hover needs.
 from collections.abc import Sequence
 from itertools import groupby
 
+from enc2dec.analysis.journey import Journey
 from enc2dec.batching.collate import Arrays
 from enc2dec.charts.view import Data
 from enc2dec.text import visible
@@ -54,9 +55,14 @@ def passage(
 def grid(
     batch: Arrays, tensor: str, tok: Tokenizer, rows: range | None = None, linked: int | None = None
 ) -> Data:
-    """Some rows of one tensor. The `linked` row's cells get their tokens' keys."""
+    """Some rows of one tensor. The `linked` row's cells get their tokens' keys.
+
+    A pair is drawn as a row in any layout, and the caption gives the tensor's true shape.
+    """
+    time_major, batch = batch.layout.time_major, batch.batch_first
     ids, side = getattr(batch, tensor), tensor[:3]
     lengths = batch.src_lengths if side == "src" else batch.trg_lengths
+    left = batch.layout.src_left if side == "src" else batch.layout.trg_left
     width = min(ids.shape[1], MAX_COLUMNS)
     widest = min(max(batch.src.shape[1], batch.trg_in.shape[1]), MAX_COLUMNS)
     rows = (rows or range(len(ids)))[: MAX_CELLS // widest]
@@ -67,9 +73,11 @@ def grid(
         "title": TENSORS[tensor],
         "side": side,
         "shape": list(ids.shape),
+        "time_major": time_major,
         "first_row": rows.start,
         "ids": shown.tolist(),
         "lengths": lengths[rows.start : rows.stop].tolist(),
+        "leading": ((ids.shape[1] - lengths[rows.start : rows.stop]) * left).tolist(),
         "labels": {index: label(tok.id_to_token(index)) for index in distinct},
         "roles": {index: _role(index, tok, side) for index in distinct},
         "linked": linked,
@@ -79,13 +87,17 @@ def grid(
 
 
 def grids(
-    batch: Arrays, src_tok: Tokenizer, trg_tok: Tokenizer, around: int, count: int = 4
+    journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer, count: int = 4
 ) -> dict[str, Data]:
     """All three tensors, cut down to a few rows around the one being followed."""
+    batch, around = journey.batch, journey.row
+    assert batch is not None
+    assert around is not None
     first = max(0, min(around - 1, len(batch.src) - count))
     rows = range(first, min(first + count, len(batch.src)))
     toks = {"src": src_tok, "trg_in": trg_tok, "trg_out": trg_tok}
-    return {name: grid(batch, name, tok, rows, around) for name, tok in toks.items()}
+    laid = {"time_major": journey.time_major}
+    return {name: grid(batch, name, tok, rows, around) | laid for name, tok in toks.items()}
 
 
 def _role(index: int, tok: Tokenizer, side: str) -> str:

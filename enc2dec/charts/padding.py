@@ -18,7 +18,7 @@ def batch_view(pipe: Pipeline, number: int) -> View:
     batch, plan, sequences = pipe.batch(number), pipe.plan(), pipe.sequences
     src, trg = grid(batch, "src", pipe.src_tok), grid(batch, "trg_out", pipe.trg_tok)
     examples = plan.batches[number][: len(src["ids"])]
-    src["cut"] = (sequences.src.lengths[examples] - plan.fit.src_cells[examples]).tolist()
+    src["cut"] = (sequences.src_cells[examples] - plan.fit.src_cells[examples]).tolist()
     trg["cut"] = (sequences.trg_cells[examples] - plan.fit.trg_cells[examples]).tolist()
     return View("batch", {"src": src, "trg": trg, "lines": sequences.lines[examples].tolist()})
 

@@ -20,9 +20,10 @@ def journey_view(journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer) -> Vi
         "left_out": journey.left_out,
     }
     if journey.batch and journey.row is not None and journey.memory:
-        data["tensors"] = grids(journey.batch, src_tok, trg_tok, journey.row)
+        data["tensors"] = grids(journey, src_tok, trg_tok)
         data["memory"] = moments_view(journey.memory).data
         data["peak"] = byte_size(journey.memory.peak_bytes)
+        data["peak_label"] = journey.memory.label
     return View("journey", data)
 
 
@@ -41,10 +42,9 @@ def tokens_view(text: str, tok: Tokenizer, side: str) -> View:
 
 
 def shift_view(journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer) -> View:
-    batch, row = journey.batch, journey.row
+    batch = journey.batch
     assert batch is not None
-    assert row is not None
-    tensors = grids(batch, src_tok, trg_tok, row)
+    tensors = grids(journey, src_tok, trg_tok)
     first = tensors["src"]["first_row"]
     window = (slice(first, first + len(tensors["src"]["ids"])), slice(MAX_STEPS))
     masks = {

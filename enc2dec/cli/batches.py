@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from enc2dec.batching.collate import FIELDS
 from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, Custom, Epoch, Json, with_config
 from enc2dec.config import Config
@@ -11,7 +12,6 @@ from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent
 
 LISTED = 20
-TENSORS = ("src", "trg_in", "trg_out", "src_lengths", "trg_lengths", "indices")
 
 
 @with_config(*SECTIONS)
@@ -39,7 +39,7 @@ def command(
 
 def _list(pipe: Pipeline, epoch: int, limit: int | None, as_json: bool) -> None:
     plan, memory = pipe.plan(epoch), pipe.memory(epoch)
-    peaks = memory.peak_bytes
+    peaks, label = memory.peak_bytes, memory[memory.worst].label
     records: list[dict[str, Any]] = [
         {
             "batch": number,
@@ -53,7 +53,12 @@ def _list(pipe: Pipeline, epoch: int, limit: int | None, as_json: bool) -> None:
         for number in range(len(plan))[:limit]
     ]
     if as_json:
-        totals = {"count": len(plan), "padding_share": plan.padding_share, "worst": memory.worst}
+        totals: dict[str, Any] = {
+            "count": len(plan),
+            "padding_share": plan.padding_share,
+            "worst": memory.worst,
+        }
+        totals["memory_label"] = label
         output.print_json({**totals, "batches": records, "notes": output.note_records(pipe.notes)})
         return
     shape = ("batch", "rows", "src_width", "trg_width")
@@ -61,25 +66,29 @@ def _list(pipe: Pipeline, epoch: int, limit: int | None, as_json: bool) -> None:
         (*map(r.get, shape), percent(r["padding_share"]), byte_size(r["estimated_bytes"]))
         for r in records
     ]
-    output.print_table([*shape, "padding", "memory (estimate)"], rows)
+    output.print_table([*shape, "padding", f"memory ({label})"], rows)
     if len(rows) < len(plan):
         print(f"... and {len(plan) - len(rows):,} more: raise --limit to list them.")
     print(
         f"\n{counted(len(plan), 'batch', 'batches')}, {percent(plan.padding_share)} padding. "
-        f"The worst is batch {memory.worst}, at about {byte_size(peaks[memory.worst])}."
+        f"The worst is batch {memory.worst}, at about {byte_size(peaks[memory.worst])}"
+        f"{'' if memory.cost.verified else f' ({label})'}."
     )
     output.print_notes(pipe.notes)
 
 
 def _tensors(pipe: Pipeline, epoch: int, number: int, as_json: bool) -> None:
     batch, figure = pipe.batch(number, epoch), pipe.memory(epoch)[number]
-    tensors = {name: getattr(batch, name) for name in TENSORS}
+    tensors = {name: getattr(batch, name) for name in FIELDS}
     if as_json:
         lists = {name: array.tolist() for name, array in tensors.items()}
         output.print_json({"batch": number, **lists, "memory": output.memory_record(figure)})
         return
     for name, array in tensors.items():
-        print(f"{name} {list(array.shape)}")
+        axes = " (time-major: a column for each pair)" * (
+            batch.layout.time_major and array.ndim > 1
+        )
+        print(f"{name} {list(array.shape)}{axes}")
         width = len(str(array.max()))
         for row in array.reshape(-1, array.shape[-1]).tolist():
             print(" ", *(f"{cell:>{width}}" for cell in row))

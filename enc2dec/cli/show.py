@@ -48,9 +48,9 @@ def _record(pipe: Pipeline, line: int, epoch: int) -> dict[str, Any]:
     }
     if journey.batch is not None and (row := journey.row) is not None:
         batch = journey.batch
-        record["encoder_input"] = batch.src[row, : batch.src_lengths[row]].tolist()
-        record["decoder_input"] = batch.trg_in[row, : batch.trg_lengths[row]].tolist()
-        record["target"] = batch.trg_out[row, : batch.trg_lengths[row]].tolist()
+        record["encoder_input"] = batch.src[row, batch.src_mask[row]].tolist()
+        record["decoder_input"] = batch.trg_in[row, batch.trg_mask[row]].tolist()
+        record["target"] = batch.trg_out[row, batch.trg_mask[row]].tolist()
     return record
 
 

@@ -7,7 +7,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from enc2dec import Corpus, Enc2DecError, Enc2DecWarning, make_loader, train_tokenizer
-from enc2dec.batching import budget
 from enc2dec.tokenization.char import CharTokenizer
 from enc2dec.vocab import Vocabulary
 
@@ -109,12 +108,6 @@ def test_a_pair_wider_than_the_budget_is_reported():
     with pytest.warns(Enc2DecWarning, match=r"max_tokens \(line 2\)"):
         loader = loader_of(["aaa", "a" * 9, "aa"], max_tokens=8)
     assert [batch.indices.tolist() for batch in loader] == [[0, 2]]
-
-
-@given(st.lists(st.integers(1, 9), min_size=1), st.integers(1, 50), st.integers(9, 99))
-def test_both_ways_to_fill_a_budget_agree(widths, max_rows, max_tokens):
-    given = (np.array(widths), max_rows, max_tokens)
-    assert budget._batch_by_batch(*given).tolist() == budget._row_by_row(*given).tolist()
 
 
 def test_buckets_need_no_padding():

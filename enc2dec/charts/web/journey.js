@@ -16,7 +16,7 @@ function draw(root, data) {
   const { src, trg_in, trg_out } = data.tensors;
   const key = el(".key", {}, legend("src", "trg", "start", "end", "unk", "pad", "cut"));
   const estimate = el("b", {}, `about ${data.peak}`);
-  const headline = el(".caption", {}, "A training step on this batch peaks at ", estimate, " (estimate), the larger of two moments.");
+  const headline = el(".caption", {}, "A training step on this batch peaks at ", estimate, ` (${data.peak_label}), the largest of these moments.`);
   root.append(
     stage([[4, "Shift"]], shifted(["reads"], src), shifted(["reads", "predicts"], trg_in, trg_out)),
     stage([[5, "Batch"]], el(".pile", {}, tensor(src, 17), key), el(".pile", {}, tensor(trg_in, 17), tensor(trg_out, 17))),
@@ -27,7 +27,8 @@ function draw(root, data) {
 // The followed row of each tensor, a column for each step, so that the rows wrap together.
 function shifted(verbs, ...grids) {
   const row = grids[0].linked - grids[0].first_row;
-  const steps = range(Math.min(grids[0].lengths[row], grids[0].ids[row].length));
+  const { leading, lengths, ids } = grids[0];
+  const steps = range(Math.min(leading[row] + lengths[row], ids[row].length)).slice(leading[row]);
   const columns = steps.map((at) => el(".column", {}, grids.map((grid) => chip(cellOf(grid, row, at)))));
   const who = el(".column.verbs", {}, verbs.map((verb) => el("span", {}, verb)));
   return el(".shifted", {}, who, el(".tokens", {}, columns));

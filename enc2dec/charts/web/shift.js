@@ -15,7 +15,7 @@ function draw(root, { tensors, masks, max_steps }) {
   const story = el(".story");
 
   const drawn = {
-    causal: mask(masks.causal, "trg", (r, c, on) => `step ${r + 1} ${on ? "sees" : "cannot see"} ${inputs[c].label}`),
+    causal: mask(masks.causal, "trg", (r, c, on) => `step ${r + 1} ${on ? "may see" : "cannot see"} ${inputs[c].label}`),
     padding: mask(masks.padding, "src", (r, c, on) => `${cellOf(src, r, c).label} is ${on ? "read" : "ignored"}`),
     loss: mask(masks.loss, "trg", (r, c, on) => `${cellOf(trg_out, r, c).label} is ${on ? "scored" : "not scored"}`),
   };
@@ -48,11 +48,12 @@ function draw(root, { tensors, masks, max_steps }) {
 
 function tell(inputs, targets, step) {
   if (targets[step].role === "pad") {
-    return ["This column is only padding, there because another row is longer. Its prediction is not scored."];
+    return ["This column is only padding, there to fill the row to the tensor's width. Its prediction is not scored."];
   }
-  const seen = inputs.slice(Math.max(0, step - 4), step + 1).map((token) => chip(token));
+  const real = inputs.slice(0, step + 1).filter((token) => token.role !== "pad");
+  const seen = real.slice(-5).map((token) => chip(token));
   const stop = targets[step].role === "end" ? ["and so learns where to stop."] : [];
-  return ["The decoder sees the source and", ...(step > 4 ? ["…"] : []), ...seen, "and must predict", chip(targets[step]), ...stop]
+  return ["The decoder sees the source and", ...(real.length > 5 ? ["…"] : []), ...seen, "and must predict", chip(targets[step]), ...stop]
     .map((part) => (typeof part === "string" ? el("span", {}, part) : part));
 }
 

@@ -1,0 +1,23 @@
+"""A corpus and two tokenizers, as the sequences that batching starts from."""
+
+from enc2dec.batching.sequences import Markers, Sequences
+from enc2dec.corpus import Corpus
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
+from enc2dec.tokenization import Tokenizer
+from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
+
+
+def encode_corpus(
+    corpus: Corpus,
+    src_tok: Tokenizer | CustomTokenizer,
+    trg_tok: Tokenizer | CustomTokenizer,
+    src_end: bool = False,
+) -> Sequences:
+    if not isinstance(corpus, Corpus):
+        remedy = "Make one with read_corpus or Corpus.from_pairs."
+        raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)
+    src_tok, trg_tok = as_tokenizer(src_tok), as_tokenizer(trg_tok)
+    markers = Markers.of(src_tok, trg_tok, src_end)
+    src, trg = src_tok.encode_all(corpus.src), trg_tok.encode_all(corpus.trg)
+    return Sequences.of(corpus, src, trg, markers)

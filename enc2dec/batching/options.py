@@ -1,0 +1,38 @@
+"""How a loader runs on this machine. None of it changes a batch, so none of it is in a Config."""
+
+from multiprocessing.context import BaseContext
+from typing import TypedDict
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
+
+
+class LoaderOptions(TypedDict, total=False):
+    """All but `resident` are torch's DataLoader's own."""
+
+    num_workers: int
+    persistent_workers: bool
+    prefetch_factor: int | None
+    multiprocessing_context: str | BaseContext | None
+    pin_memory: bool
+    timeout: float
+    resident: bool
+    """Force gathering by torch on the device, even on the CPU, or forbid it."""
+
+
+def check_options(options: LoaderOptions) -> None:
+    if unknown := [name for name in options if name not in LoaderOptions.__annotations__]:
+        remedy = (
+            f"Beside the [batching] settings, it takes {', '.join(LoaderOptions.__annotations__)}."
+        )
+        raise Enc2DecError(f"a loader has no option {quoted(unknown[0])}", remedy)
+    workers = options.get("num_workers", 0)
+    if not isinstance(workers, int) or workers < 0:
+        remedy = "It should be a whole number, from 0."
+        raise Enc2DecError(f"num_workers cannot be {quoted(workers)}", remedy)
+    if workers and options.get("resident"):
+        cause = "workers cannot gather ids that are resident on a device"
+        raise Enc2DecError(cause, "Leave out num_workers or resident.")
+    for name in ("persistent_workers", "prefetch_factor", "multiprocessing_context", "timeout"):
+        if options.get(name) and not workers:
+            raise Enc2DecError(f"{name} needs workers", "Set num_workers to 1 or more.")

@@ -1,0 +1,95 @@
+"""Each example's cells, cut to its limits and with its markers. The shift is made only here."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from enc2dec.batching.layout import Layout
+from enc2dec.batching.limits import Fit
+from enc2dec.batching.sequences import Sequences
+from enc2dec.ragged import Bools, Ints, Ragged
+from enc2dec.tokenization.base import Template
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """One tensor's rows, unpadded: row i is `lengths[i]` ids, from `ids[starts[i]]` on.
+
+    A margin at each end of `ids` lets a window as wide as any batch begin or end at any row.
+    """
+
+    ids: Ints
+    starts: Ints
+    lengths: Ints
+    widths: Ints
+    """The narrowest tensor that may hold each row."""
+    pad: int
+    left: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A target is stored once, as `<start> a b <end>`, and read twice:
+
+    decoder input   <start>  a  b             from its first cell
+    target                   a  b  <end>      from its second
+    """
+
+    src: Lane
+    trg: Lane
+    indices: Ints
+    layout: Layout
+
+    @classmethod
+    def of(cls, sequences: Sequences, fit: Fit, examples: Ints) -> Self:
+        markers, layout = sequences.markers, fit.layout
+        src_cells, src_width = fit.src_cells[examples], fit.src_width[examples]
+        trg_cells, trg_width = fit.trg_cells[examples], fit.trg_width[examples]
+        shifted = Template((markers.start, *markers.trg.before), markers.trg.after)
+        margin = int(max(src_width.max(), trg_width.max()))
+        src = _written(
+            sequences.src_tokens,
+            examples,
+            markers.src,
+            src_cells,
+            fit.src_has_end[examples],
+            margin,
+        )
+        trg = _written(
+            sequences.trg_tokens, examples, shifted, trg_cells + 1, fit.has_end[examples], margin
+        )
+        # Under a limit too tight for all the closing markers, they must not replace the start.
+        trg[0][trg[1]] = markers.start
+        return cls(
+            Lane(*src, src_cells, src_width, markers.src_pad, layout.src_left),
+            Lane(*trg, trg_cells, trg_width, markers.trg_pad, layout.trg_left),
+            sequences.indices[examples],
+            layout,
+        )
+
+
+def _written(
+    tokens: Ragged, examples: Ints, template: Template, cells: Ints, has_end: Bools, margin: int
+) -> tuple[Ints, Ints]:
+    """The ids and the starts of rows `cells` long, each inside as much of the template as fits.
+
+    >>> tokens, both = Ragged.from_lists([[7, 8, 9], [6]]), np.arange(2)
+    >>> _written(tokens, both, Template((1,), (2,)), np.array([3, 3]), both == 1, margin=1)
+    (array([0, 1, 7, 8, 1, 6, 2, 0], dtype=int32), array([1, 4]))
+    """
+    starts = np.cumsum(cells) - cells
+    ids = np.zeros(int(cells.sum()) + 2 * margin, np.int32)
+    if len(tokens.ids):
+        # Every cell is first read as a token. The markers are then written over theirs.
+        source = np.repeat(tokens.offsets[examples] - len(template.before) - starts, cells)
+        source += np.arange(len(source))
+        ids[margin : margin + len(source)] = tokens.ids.take(source, mode="clip")
+    starts += margin
+    own = tokens.lengths[examples] + len(template.before)
+    for place, marker in enumerate(template.before):
+        ids[starts[cells > place] + place] = marker
+    for place, marker in enumerate(template.after):
+        at = np.where(has_end, cells - len(template.after), own) + place
+        ids[(starts + at)[(at >= 0) & (at < cells)]] = marker
+    return ids, starts

@@ -1,0 +1,90 @@
+"""The short way from a corpus and two tokenizers to a DataLoader."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from enc2dec.batching.encoding import encode_corpus
+from enc2dec.batching.options import LoaderOptions, check_options
+from enc2dec.config import BatchSettings, Order, Overflow
+from enc2dec.config.batching import LeftPad
+from enc2dec.corpus import Corpus
+from enc2dec.devices import find_device
+from enc2dec.errors import Enc2DecError
+from enc2dec.memory import PRESETS, CostModel, ModelSpec, cost_model
+from enc2dec.text import quoted
+from enc2dec.tokenization import Tokenizer
+from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
+
+if TYPE_CHECKING:
+    import torch
+
+    from enc2dec.batching.loader import Loader
+
+
+def make_loader(
+    corpus: Corpus,
+    src_tok: Tokenizer | CustomTokenizer,
+    trg_tok: Tokenizer | CustomTokenizer,
+    batch_size: int | None = None,
+    max_tokens: int | None = None,
+    src_max: int | None = None,
+    trg_max: int | None = None,
+    overflow: Overflow = "cut",
+    order: Order = "shuffle",
+    seed: int = 0,
+    device: "str | torch.device" = "cpu",
+    *,
+    max_memory: int | str | None = None,
+    model: str | ModelSpec | CostModel | None = None,
+    pad_to_multiple_of: int | None = None,
+    left_pad: LeftPad = "none",
+    time_major: bool = False,
+    src_end: bool = False,
+    **options: Unpack[LoaderOptions],
+) -> "Loader":
+    """A DataLoader of `Batch`es. The settings are those of a Config's [batching] section.
+
+    `max_memory` needs a `model`: a preset's name, a spec, or a `cost_model` for any device. The
+    first two are predicted for the loader's own device. `options` are workers and pinned memory.
+    """
+    settings = BatchSettings(
+        batch_size=batch_size,
+        max_tokens=max_tokens,
+        src_max=src_max,
+        trg_max=trg_max,
+        overflow=overflow,
+        order=order,
+        seed=seed,
+        device=str(device),
+        max_memory=max_memory,
+        pad_to_multiple_of=pad_to_multiple_of,
+        left_pad=left_pad,
+        time_major=time_major,
+        src_end=src_end,
+    )
+    check_options(options)
+    kind = find_device(settings.device).type  # a missing device is refused before any encoding
+    max_rows = None
+    if settings.max_memory:
+        sizes = len(as_tokenizer(src_tok)), len(as_tokenizer(trg_tok))
+        max_rows = _cost_of(model, *sizes, kind).max_rows
+    elif model is not None:
+        raise Enc2DecError("a model is only used to fill max_memory", "Give both, or neither.")
+    from enc2dec.batching.loader import Loader
+
+    sequences = encode_corpus(corpus, src_tok, trg_tok, settings.src_end)
+    return Loader(sequences, settings, max_rows=max_rows, **options)
+
+
+def _cost_of(
+    model: str | ModelSpec | CostModel | None, src_size: int, trg_size: int, device: str
+) -> CostModel:
+    if isinstance(model, CostModel):
+        return model
+    if model is None or (isinstance(model, str) and model not in PRESETS):
+        cause = (
+            "max_memory needs a model" if model is None else f"there is no model {quoted(model)}"
+        )
+        raise Enc2DecError(cause, f"Pass a ModelSpec as model, or one of {', '.join(PRESETS)}.")
+    if isinstance(model, str):
+        model = ModelSpec(**dict(PRESETS[model]), src_vocab_size=src_size, trg_vocab_size=trg_size)
+    return cost_model(model, device)
