@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory.figure import HEADROOM, PARTS, UNVERIFIED, MemoryFigure
-from enc2dec.memory.ledger import write_ledger
+from enc2dec.memory.paper.step import paper_step
 from enc2dec.memory.spec import ModelSpec
 from enc2dec.memory.timeline import Floats, Ints, Timeline
 from enc2dec.text import quoted
@@ -24,7 +24,8 @@ class CostModel:
 
     spec: ModelSpec
     device: str
-    timeline: Timeline
+    timeline: Callable[[frozenset[str]], Timeline]
+    """From those of B, S and T that are 1, for which PyTorch takes short cuts."""
 
     @property
     def verified(self) -> bool:
@@ -35,34 +36,47 @@ class CostModel:
         return "" if self.verified else UNVERIFIED
 
     def peak(self, rows: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
-        return _in_chunks(self.timeline.peak, rows, src_len, trg_len)
+        return self._each(Timeline.peak, rows, src_len, trg_len)
 
     def parts(self, rows: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> dict[str, Ints]:
         """What is alive at the peak. It adds up to `peak`."""
-        sizes = _in_chunks(self.timeline.parts, rows, src_len, trg_len)
+        sizes = self._each(Timeline.parts, rows, src_len, trg_len)
         return {p: n for p, n in zip(PARTS, sizes, strict=True) if p in parts_on(self.device)}
 
     def figure(self, rows: int, src_len: int, trg_len: int) -> MemoryFigure:
         check_shape(rows, src_len, trg_len)
-        moments = self.timeline.moments(np.array([rows, src_len, trg_len], np.float64))
-        return figure_of(moments, self.device)
+        shape = np.array([rows, src_len, trg_len], np.float64)
+        return figure_of(self.timeline(_ones(shape)).moments(shape), self.device)
 
     def max_rows(self, budget: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
         """The most rows whose peak is within `budget` tensor bytes, or 0 if not even one is."""
-        rows = _in_chunks(lambda x: self.timeline.max_rows(x[0], x[1:]), budget, src_len, trg_len)
-        return np.minimum(rows, MOST)
+        several = self._each(Timeline.max_rows, 2, src_len, trg_len, budget)
+        if (several > 1).all():
+            return np.minimum(several, MOST)
+        one = self.peak(1, src_len, trg_len) <= np.asarray(budget)
+        return np.where(several > 1, np.minimum(several, MOST), one)
 
     def tensor_budget(self, capacity: int) -> int:
         """The tensor bytes that fit a device of this size, after headroom."""
         return HEADROOM[self.device].leaves(capacity)
 
+    def _each(self, compute: Callable[[Timeline, Floats], Floats], *arguments: ArrayLike) -> Ints:
+        """Compute for every shape, on the timeline that is right for it."""
+        stacked = np.array(np.broadcast_arrays(*arguments), np.float64)
+        flat = stacked.reshape(len(arguments), -1)
+        cases = np.array([1, 2, 4]) @ (flat[:3] == 1)
+        result = np.empty(((len(PARTS),) if compute is Timeline.parts else ()) + cases.shape)
+        for case in np.flatnonzero(np.bincount(cases)):
+            where = np.flatnonzero(cases == case)
+            timeline = self.timeline(_ones(flat[:3, where[0]]))
+            for chunk in np.split(where, range(CHUNK, len(where), CHUNK)):
+                result[..., chunk] = compute(timeline, flat[:, chunk])
+        shape = result.shape[:-1] + stacked.shape[1:]
+        return result.clip(max=2.0**62).astype(np.int64).reshape(shape)
 
-def _in_chunks(compute: Callable[[Floats], Floats], *arguments: ArrayLike) -> Ints:
-    stacked = np.array(np.broadcast_arrays(*arguments), np.float64)
-    flat = stacked.reshape(len(arguments), -1)
-    starts = range(0, max(1, flat.shape[1]), CHUNK)
-    result = np.concatenate([compute(flat[:, at : at + CHUNK]) for at in starts], axis=-1)
-    return result.clip(max=2.0**62).astype(np.int64).reshape(result.shape[:-1] + stacked.shape[1:])
+
+def _ones(shape: Floats) -> frozenset[str]:
+    return frozenset(name for name, size in zip("BST", shape, strict=True) if size == 1)
 
 
 def parts_on(device: str) -> tuple[str, ...]:
@@ -93,7 +107,7 @@ def device_kind(device: object) -> str:
 @lru_cache(maxsize=64)
 def cost_model(spec: ModelSpec, device: str = "cpu") -> CostModel:
     kind = device_kind(device)
-    return CostModel(spec, kind, write_ledger(spec, kind))
+    return CostModel(spec, kind, cache(partial(paper_step, spec, kind)))
 
 
 def predict_memory(
@@ -101,7 +115,8 @@ def predict_memory(
 ) -> MemoryFigure:
     """Predict one training step on a batch of this shape. The device need not be on this machine.
 
-    >>> print(predict_memory(ModelSpec(), rows=8, src_len=10, trg_len=10))
-    1.57 GiB (estimate) at the update: weights 356 MiB, gradients 356 MiB, optimiser 900 MiB
+    >>> figure = predict_memory(ModelSpec(), rows=8, src_len=10, trg_len=10)
+    >>> figure.peak_moment, round(figure.peak_bytes / 2**30, 2)
+    ('update', 1.57)
     """
     return cost_model(spec, device).figure(rows, src_len, trg_len)

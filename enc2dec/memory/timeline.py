@@ -4,8 +4,10 @@ A tensor's size is a number times a *term* such as "BTS": rows x target width x 
 live bytes at a moment are a sum of such terms, and the step's peak is the largest of those sums.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,34 @@ from enc2dec.memory.figure import MOMENTS, PARTS
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Term = tuple[str, ...]
-"""A product of B (rows), S and T (the widths). "T8" is T rounded up to a multiple of 8."""
+"""A product of B (rows), S and T (the widths). A width may be a variant, such as "T by 8"."""
+
+VARIANTS: dict[str, Callable[[Floats], Floats]] = {
+    " by 8": lambda n: np.ceil(n / 8) * 8,
+    " by 32": lambda n: np.ceil(n / 32) * 32,
+    " less 2": lambda n: n - 2,
+    " is over 2": lambda n: np.clip(n - 2, 0, 1),
+    " key tile": lambda n: np.minimum(n, 512),
+    " query tile": lambda n: np.where(n >= 768, 256, np.where(n >= 192, 64, np.minimum(n, 32))),
+}
+CUDA_BLOCK = 512
+
+
+class Change(NamedTuple):
+    """A tensor made or, with a negative size, freed."""
+
+    stage: str
+    part: str
+    term: Term
+    size: int
+
+
+def allocated(size: int, device: str) -> int:
+    """
+    >>> allocated(513, "cpu"), allocated(513, "cuda")
+    (513, 1024)
+    """
+    return -(-size // CUDA_BLOCK) * CUDA_BLOCK if device == "cuda" else size
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +54,23 @@ class Timeline:
     """[moment, part, term]: the bytes for each unit of the term."""
     stages: Ints
     """[moment]: its place in MOMENTS."""
+
+    @classmethod
+    def of(cls, changes: Sequence[Change], device: str) -> "Timeline":
+        """The moments just before something is freed: a peak can be nowhere else."""
+        terms = {term: i for i, term in enumerate(dict.fromkeys([(), *(c.term for c in changes)]))}
+        live, sizes, stages = np.zeros((len(PARTS), len(terms))), [], []
+        for (stage, part, term, size), after in zip(changes, [*changes[1:], None], strict=True):
+            row, sign = live[PARTS.index(part)], 1 if size > 0 else -1
+            if term:
+                row[terms[term]] += size
+                row[0] += sign * CUDA_BLOCK // 2 * (device == "cuda")  # rounding, on average
+            else:
+                row[0] += sign * allocated(abs(size), device)
+            if size > 0 and (after is None or after.size < 0 or after.stage != stage):
+                sizes.append(live.copy())
+                stages.append(MOMENTS.index(stage))
+        return cls(tuple(terms), np.array(sizes), np.array(stages))
 
     def pruned(self) -> "Timeline":
         """Without the moments that another of the same stage reaches at every shape."""
@@ -56,10 +102,11 @@ class Timeline:
             fullest[MOMENTS[stage]] = dict(zip(PARTS, map(int, parts), strict=True))
         return fullest
 
-    def max_rows(self, budgets: Floats, widths: Floats) -> Floats:
-        """Every moment is a straight line in the rows, so the tightest one decides."""
+    def max_rows(self, asked: Floats) -> Floats:
+        """`asked` is shapes over a row of budgets. Every moment is a straight line in the rows."""
+        _, src_len, trg_len, budgets = asked
         fixed, first = (
-            self._totals @ self.values(np.vstack([np.full_like(budgets, rows), widths]))
+            self._totals @ self.values(np.array([np.full_like(budgets, rows), src_len, trg_len]))
             for rows in (0, 1)
         )
         room, per_row = budgets - fixed, first - fixed
@@ -74,7 +121,7 @@ class Timeline:
 
 def term_values(terms: tuple[Term, ...], shapes: Floats) -> Floats:
     """
-    >>> term_values(((), ("B", "T"), ("S8",)), np.array([[2.0], [9.0], [5.0]])).ravel().tolist()
+    >>> term_values(((), ("B", "T"), ("S by 8",)), np.array([[2.0], [9.0], [5.0]])).ravel().tolist()
     [1.0, 10.0, 16.0]
     """
     named = dict(zip("BST", shapes, strict=True))
@@ -82,8 +129,7 @@ def term_values(terms: tuple[Term, ...], shapes: Floats) -> Floats:
     for row, term in zip(values, terms, strict=True):
         for name in term:
             if name not in named:
-                multiple = int(name[1:])
-                named[name] = np.ceil(named[name[0]] / multiple) * multiple
+                named[name] = VARIANTS[name[1:]](named[name[0]])
             row *= named[name]
     return values
 
