@@ -1,10 +1,12 @@
 """The [corpus] settings: where the pairs come from."""
 
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from enc2dec.config.base import PathText, Settings
+
+FileFormat = Literal["text", "tsv", "csv", "bars", "json", "parquet", "xlsx", "tmx", "xliff", "wmt"]
 
 
 class CorpusSettings(Settings):
@@ -12,7 +14,7 @@ class CorpusSettings(Settings):
 
     section: ClassVar[str] = "corpus"
 
-    paths: tuple[PathText, ...] = Field(default=(), description="One TSV or two aligned files.")
+    paths: tuple[PathText, ...] = Field(default=(), description="One file or two aligned ones.")
     dataset: Literal["multi30k", "ntrex"] | None = Field(
         default=None, description="A public corpus to download once and keep."
     )
@@ -21,9 +23,32 @@ class CorpusSettings(Settings):
         default=None, description="The source: a column's name or number, or a language code."
     )
     trg: str | int | None = Field(default=None, description="The target, named like the source.")
-    encoding: str | None = Field(default=None, description="The text encoding, if not Unicode.")
+    encoding: str | None = Field(
+        default=None, description="The text encoding, such as cp1252. Guessed if not given."
+    )
     header: bool | None = Field(
-        default=None, description="Whether a TSV starts with column names. Guessed if not given."
+        default=None, description="Whether a table starts with column names. Guessed if not given."
+    )
+    file_format: FileFormat | None = Field(
+        default=None, description="The format. Told from the content if not given."
+    )
+    separator: str | None = Field(
+        default=None, description="The character between columns. Guessed if not given."
+    )
+    quoting: bool | None = Field(
+        default=None, description="Whether quotes around a cell are removed. Guessed if not given."
+    )
+    skip_rows: Annotated[int, Field(ge=0)] | None = Field(
+        default=None, description="How many lines stand above the table. Guessed if not given."
+    )
+    sheet: str | int | None = Field(
+        default=None, description="A workbook's sheet, or a JSON file's list, by name or number."
+    )
+    member: str | None = Field(
+        default=None, description="The file to read in an archive, or two as SOURCE,TARGET."
+    )
+    inline_codes: bool | None = Field(
+        default=None, description="Whether TMX and XLIFF keep codes such as <b>. Kept if not given."
     )
 
     @field_validator("paths", mode="before")
@@ -35,7 +60,7 @@ class CorpusSettings(Settings):
     def _one_origin(self) -> Self:
         if len(self.paths) > 2:
             cause = f"a corpus cannot be {len(self.paths)} files"
-            raise self.refuse("paths", cause, "Give one TSV or two aligned text files.")
+            raise self.refuse("paths", cause, "Give one file or two aligned ones.")
         if self.paths and self.dataset:
             raise self.refuse("dataset", "both files and a dataset are named", "Keep only one.")
         if not (self.paths or self.dataset):
@@ -50,4 +75,4 @@ class CorpusSettings(Settings):
     @property
     def reading(self) -> dict[str, Any]:
         """The options that `read_corpus` takes."""
-        return self.model_dump(include={"src", "trg", "encoding", "header"})
+        return self.model_dump(exclude={"paths", "dataset", "split"})

@@ -1,10 +1,10 @@
 """Sentence pairs from files, uploads, pasted text and public datasets.
 
-source.py    a path or an upload -> bytes
-decoding.py  bytes -> text
-lines.py     text -> lines
+source.py    a path or an upload -> bytes, through compression.py, archive.py and members.py
+document.py  bytes -> text (decoding.py) and lines (lines.py)
+formats/     one document -> a table (table.py); rows.py serves those made of rows
+pairing.py   a table -> sides, in the columns that columns.py chooses
 aligned.py   two lists of lines -> sides
-tsv.py       one list of lines -> rows (quoting.py) -> sides (table.py)
 corpus.py    sides -> Corpus
 """
 
@@ -12,8 +12,9 @@ from enc2dec.corpus.corpus import Corpus, Pair
 from enc2dec.corpus.datasets import DATASETS, Dataset
 from enc2dec.corpus.fetch import fetch_corpus
 from enc2dec.corpus.lines import TextFile, read_lines
+from enc2dec.corpus.question import Unclear
 from enc2dec.corpus.read import read_corpus, sample_corpus
-from enc2dec.corpus.source import Upload
+from enc2dec.corpus.upload import Upload
 
 __all__ = [
     "DATASETS",
@@ -21,6 +22,7 @@ __all__ = [
     "Dataset",
     "Pair",
     "TextFile",
+    "Unclear",
     "Upload",
     "fetch_corpus",
     "read_corpus",

@@ -1,39 +1,58 @@
 """Two text files in which line n of one translates line n of the other."""
 
-from enc2dec.corpus.foreign import EXPORT, markup_of
+import re
+
 from enc2dec.corpus.labels import are_labels
 from enc2dec.corpus.lines import TextFile
+from enc2dec.corpus.options import Options
 from enc2dec.corpus.sides import Sides
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted, quoted
 
+# The lines about each talk that stand between the sentences of IWSLT's train.tags files.
+_TALK = re.compile(
+    r"\s*</?(doc|url|keywords|speaker|talkid|title|description|reviewer|translator)[\s>]"
+)
 
-def parse_aligned(
-    src: TextFile, trg: TextFile, header: bool | None = None, uneven: bool = False
-) -> Sides:
+
+def parse_aligned(src: TextFile, trg: TextFile, options: Options) -> Sides:
     """Pair the lines. Blank ones stay, because dropping one would shift all that follow.
 
-    >>> parse_aligned(TextFile("en", ("sun", "")), TextFile("es", ("sol", "mar"))).src
+    >>> parse_aligned(TextFile("en", ("sun", "")), TextFile("es", ("sol", "mar")), Options()).src
     ('sun', '')
     """
+    start, header = options.skip_rows or 0, options.header
     for file in (src, trg):
-        if not any(map(str.strip, file.lines)):
+        if not any(map(str.strip, file.lines[start:])):
             raise Enc2DecError("the file is empty", "Give one sentence a line.", file.name)
-    notes = [*src.notes, *trg.notes, *_check_plain(src, trg), *_check_counts(src, trg, uneven)]
+    notes = _check_counts(src, trg, options.uneven)
     counts = len(src.lines), len(trg.lines)
     if not any(note.code == "uneven" for note in notes):
         counts = min(counts), min(counts)
-    first = (src.lines[0], trg.lines[0])
+    first = (src.lines[start], trg.lines[start])
     if header is None and are_labels(first):
         header = True
         message = (
-            f"Line 1 ({quoted(first[0])}, {quoted(first[1])}) was taken as a header. "
+            f"Line {start + 1} ({quoted(first[0])}, {quoted(first[1])}) was taken as a header. "
             "If it is a pair, turn the header option off (--no-header)."
         )
-        notes.append(Note(message, "header", src.name, [1]))
-    start, stop = 1 if header else 0, max(counts)
+        notes.append(Note(message, "header", src.name, [start + 1]))
+    start, stop = start + bool(header), max(counts)
     left, right = (file.lines[start:stop] + ("",) * (stop - len(file.lines)) for file in (src, trg))
-    return Sides(left, right, range(start + 1, stop + 1), notes, counts)
+    sides = Sides(left, right, range(start + 1, stop + 1), notes, counts)
+    tagged = options.file_format is None and all(map(_TALK.match, first))
+    return _without_talk_tags(sides, src.name) if tagged else sides
+
+
+def _without_talk_tags(sides: Sides, name: str) -> Sides:
+    pairs = zip(sides.src, sides.trg, strict=True)
+    kept = [not (_TALK.match(src) and _TALK.match(trg)) for src, trg in pairs]
+    tags = [line for line, keep in zip(sides.lines, kept, strict=True) if not keep]
+    message = (
+        f"Skipped {counted(len(tags), 'line')} of tags such as <url> ({name_lines(tags)}). "
+        "To keep them, set the file_format option (--file-format text)."
+    )
+    return sides.only(kept, Note(message, "tag-lines", name, tags))
 
 
 def _check_counts(src: TextFile, trg: TextFile, uneven: bool) -> list[Note]:
@@ -60,19 +79,3 @@ def _check_counts(src: TextFile, trg: TextFile, uneven: bool) -> list[Note]:
         f"lacks: skipped {name_lines(extra)}."
     )
     return [Note(message, "trailing-blank-lines", longer.name, extra)]
-
-
-def _check_plain(src: TextFile, trg: TextFile) -> list[Note]:
-    """Structure on one side only may be the task itself, such as sentence to JSON."""
-    kinds = [markup_of(file.lines) for file in (src, trg)]
-    if all(kinds):
-        raise Enc2DecError(f"this is {kinds[0]}, not one sentence a line", EXPORT, src.name)
-    notes = []
-    for file, kind in zip((src, trg), kinds, strict=True):
-        if kind or file.is_table:
-            message = (
-                f"{file.name} looks like {kind or 'a tab-separated table'}, "
-                "but each whole line was read as one sentence."
-            )
-            notes.append(Note(message, "not-plain-text", file.name))
-    return notes

@@ -1,35 +1,34 @@
 """Which column is the source and which the target."""
 
+import re
+from collections.abc import Sequence
+from itertools import islice
 from typing import SupportsIndex
 
-from enc2dec.corpus.labels import matches, meaning
+from enc2dec.corpus.labels import matches
 from enc2dec.corpus.languages import LANGUAGES
+from enc2dec.corpus.options import Choice, is_name
+from enc2dec.corpus.question import PREVIEWED, Answer, Unclear, ask
 from enc2dec.corpus.table import Column
-from enc2dec.errors import Enc2DecError, Note
+from enc2dec.errors import Note
 from enc2dec.text import counted, quoted
 
-Choice = str | int | None
-"""A column's heading, language or number from 1. None leaves the choice to the reader."""
-
 _OPTIONS = "the src and trg options (--src, --trg)"
-_LISTED = 12
 _NOTICE = 16  # sentences do not all share this many first characters by chance
-
-
-def is_name(choice: Choice) -> bool:
-    """
-    >>> is_name("en"), is_name("2"), is_name(2), is_name(None)
-    (True, False, False, False)
-    """
-    return isinstance(choice, str) and not (choice.strip().isdecimal() and len(choice) < 10)
+_KEY = re.compile(r"(?=.*\d)[!-~]+")
+_ABOUT_THE_PAIR = re.compile(
+    r"(.*[\s_.-])?(attribution|licen[cs]e|credit|author|url|comment|note|remark|domain|split|date|"
+    r"category|score|status|lang|language)s?",
+    re.IGNORECASE,
+)
 
 
 def choose_columns(
-    columns: list[Column], name: str, src: Choice, trg: Choice
+    columns: Sequence[Column], name: str, src: Choice, trg: Choice
 ) -> tuple[Column, Column, list[Note]]:
     """The columns asked for or, failing that, the only two that make sense."""
-    source = None if src is None else _find(columns, name, src)
-    target = None if trg is None else _find(columns, name, trg)
+    source = None if src is None else find_column(columns, name, src)
+    target = None if trg is None else find_column(columns, name, trg)
     if source and target:
         if source is target:
             raise _ask(f"source and target are both {source}", columns, name)
@@ -45,7 +44,8 @@ def choose_columns(
     source, target = source or free[0], target or free[-1]
 
     notes = []
-    if len(columns) > 2 or (not given and source.number > target.number):
+    keyed = source.aliases and "source" not in source.meanings  # keys have no order to go by
+    if len(columns) > 2 or (not given and (keyed or source.number > target.number)):
         message = f"The source is {source} and the target is {target}"
         if len(columns) > 2:
             message += f", leaving out {counted(len(columns) - 2, 'other column')}"
@@ -57,7 +57,7 @@ def choose_columns(
     return source, target, notes
 
 
-def _find(columns: list[Column], name: str, choice: str | int) -> Column:
+def find_column(columns: Sequence[Column], name: str, choice: str | int) -> Column:
     if isinstance(choice, bool) or not isinstance(choice, str | SupportsIndex):
         raise _ask(f"{quoted(choice)} is not a column name or number", columns, name)
     if not is_name(choice):
@@ -70,7 +70,8 @@ def _find(columns: list[Column], name: str, choice: str | int) -> Column:
     found = (
         [column for column in headed if column.heading == wanted]
         or [column for column in headed if column.heading.casefold() == wanted.casefold()]
-        or [column for column in headed if matches(column.heading, wanted)]
+        or [column for column in headed if wanted in column.aliases]
+        or [c for c in headed if any(matches(label, wanted) for label in (c.heading, *c.aliases))]
     )
     if len(found) == 1:
         return found[0]
@@ -78,40 +79,53 @@ def _find(columns: list[Column], name: str, choice: str | int) -> Column:
     raise _ask(cause if headed else f"{cause}, as no header was read", columns, name)
 
 
-def _obvious(columns: list[Column]) -> list[Column]:
+def _obvious(columns: Sequence[Column]) -> list[Column]:
     """The candidates for the pair, source first. Any number but two means that it is unclear."""
-    sources = [column for column in columns if meaning(column.heading) == "source"]
-    targets = [column for column in columns if meaning(column.heading) == "target"]
-    if len(sources) == len(targets) == 1:
-        return sources + targets
-    if len(columns) == 2:
-        return columns
-    texts = [column for column in columns if not column.is_numeric and not _is_id(column)]
-    languages = [column for column in texts if meaning(column.heading) in LANGUAGES]
-    if len(languages) >= 2:
-        return languages
-    # Only after the first two: a source may have a constant prefix too, "translate to German:".
-    return texts[:2] + [column for column in texts[2:] if not _is_attribution(column)]
-
-
-def _is_id(column: Column) -> bool:
-    """Keys such as "doc7-12". The heading alone proves nothing: "id" also means Indonesian."""
-    return column.heading.strip().casefold() == "id" and all(
-        " " not in cell and any(map(str.isdigit, cell)) for cell in column.cells
+    sources, targets = (
+        [column for column in columns if role in column.meanings] for role in ("source", "target")
     )
+    if len(columns) == 2:
+        return sorted(columns, key=lambda column: (column in targets) - (column in sources))
+    texts = [column for column in columns if not column.is_numeric and not _is_key(column)]
+    languages = [column for column in texts if _is_language(column)]
+    # Beside "en" and "de", a column "source" tells where the pair was found.
+    named = len(languages) >= 2 and not any(column in languages for column in sources)
+    if len(sources) == len(targets) == 1 and not named:
+        return sources + targets
+    if len(languages) < 2 and len(texts) > 2:
+        texts = [column for column in texts if not _is_about_the_pair(column)]
+        # Only after the first two: a source may have a constant prefix too, "translate to German:".
+        texts = texts[:2] + [column for column in texts[2:] if not _is_notice(column)]
+    found = languages if len(languages) >= 2 else texts
+    return sorted(found, key=lambda column: (column in targets) - (column in sources))
 
 
-def _is_attribution(column: Column) -> bool:
-    """Tatoeba's credit, or any other notice that begins the same way on every row."""
-    openings = {cell[:_NOTICE] for cell in column.cells}
-    opening = openings.pop()
-    repeated = len(opening) == _NOTICE and len(column.cells) > 1
-    return not openings and (repeated or opening.startswith("CC-BY"))
+def _is_language(column: Column) -> bool:
+    nested = column.heading.casefold().startswith("translation.")  # of any language, known or not
+    return nested or not column.meanings.isdisjoint(LANGUAGES)
 
 
-def _ask(cause: str, columns: list[Column], name: str) -> Enc2DecError:
-    previews = [f"{column}: {quoted(column.cells[0], 30)}" for column in columns[:_LISTED]]
-    if len(columns) > _LISTED:
-        previews.append(f"and {len(columns) - _LISTED:,} more")
-    remedy = f"Set {_OPTIONS} to two of these, by number or name: {'; '.join(previews)}."
-    return Enc2DecError(cause, remedy, name)
+def _is_key(column: Column) -> bool:
+    """Keys such as "doc7-12", or dates. A heading proves nothing: "id" also means Indonesian."""
+    return all(map(_KEY.fullmatch, column.sample))
+
+
+def _is_about_the_pair(column: Column) -> bool:
+    constant = len(column.sample) > 2 and len(set(column.sample)) == 1
+    credit = all(cell.startswith("CC-BY") for cell in column.sample)
+    return constant or credit or bool(_ABOUT_THE_PAIR.fullmatch(column.heading))
+
+
+def _is_notice(column: Column) -> bool:
+    """A credit, or anything else that begins the same way on every row."""
+    openings = {cell[:_NOTICE] for cell in column.sample}
+    return len(column.sample) > 1 and len(openings) == 1 and len(openings.pop()) == _NOTICE
+
+
+def _ask(cause: str, columns: Sequence[Column], name: str) -> Unclear:
+    answers = [
+        Answer(str(column.number), str(column), tuple(islice(column.cells, PREVIEWED)))
+        for column in columns
+    ]
+    lead = f"Set {_OPTIONS} to two of these, by number or name"
+    return ask(cause, "columns", answers, name, lead=lead)

@@ -10,10 +10,11 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from enc2dec.corpus.aligned import parse_aligned
-from enc2dec.corpus.lines import TextFile, split_lines
+from enc2dec.corpus.document import Document
+from enc2dec.corpus.options import Options
+from enc2dec.corpus.parse import parse
 from enc2dec.corpus.sides import Sides
-from enc2dec.corpus.tsv import parse_tsv
+from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted, quoted
 
@@ -69,13 +70,14 @@ class Corpus:
         src: str | int | None = None,
         trg: str | int | None = None,
         header: bool | None = None,
+        **options: Any,
     ) -> "Corpus":
-        """A corpus from pasted TSV, or from two aligned texts. Options are as in `read_corpus`."""
+        """A corpus from one pasted text or two aligned ones. Options are as in `read_corpus`."""
         if trg_text is None:
-            sides = parse_tsv(_pasted(text, "pasted text"), src, trg, header)
+            documents = [_pasted(text, "pasted text")]
         else:
-            texts = _pasted(text, "pasted source"), _pasted(trg_text, "pasted target")
-            sides = parse_aligned(*texts, header)
+            documents = [_pasted(text, "pasted source"), _pasted(trg_text, "pasted target")]
+        sides = parse(documents, Options(src, trg, header=header, **options))
         return assemble(sides, "pasted text")
 
     def __len__(self) -> int:
@@ -141,7 +143,12 @@ def assemble(sides: Sides, name: str, paths: tuple[str, str] | None = None) -> C
     """The last step of every reader: refuse a corpus with nothing in it, and note empty sides."""
     lines = np.array(sides.lines, dtype=np.int64)
     corpus = Corpus(tuple(sides.src), tuple(sides.trg), lines, tuple(sides.notes), name)
-    corpus = replace(corpus, paths=paths or (name, name), line_counts=sides.line_counts)
+    corpus = replace(
+        corpus,
+        paths=paths or (name, name),
+        line_counts=sides.line_counts,
+        monolingual=sides.monolingual,
+    )
     blank = lines[corpus.blank].tolist()
     if len(blank) == len(corpus):
         cause = "the corpus is empty" + (": every pair has a blank side" if blank else "")
@@ -169,7 +176,7 @@ def _two_texts(pair: object, number: int) -> tuple[str, str]:
     return pair[0], pair[1]
 
 
-def _pasted(text: str, name: str) -> TextFile:
+def _pasted(text: str, name: str) -> Document:
     if not isinstance(text, str):
         raise Enc2DecError(f"{quoted(text)} is not text", "Give a string.", name)
-    return split_lines(text.removeprefix("\ufeff"), name)
+    return Document(Upload(name, text.encode("utf-8", "surrogatepass")), "utf-8")

@@ -1,8 +1,11 @@
-"""From bytes to text. An encoding is marked, named or UTF-8: a guess is only ever advice."""
+"""From bytes to text. An encoding is marked, named, UTF-8, declared or, with a note, guessed."""
 
 import codecs
+import re
 
-from enc2dec.corpus.source import Upload
+from enc2dec.corpus.guessing import guess_encodings, telling_words
+from enc2dec.corpus.question import PREVIEWED, Answer, ask, name_option
+from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import quoted
 
@@ -14,34 +17,47 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,99}encoding\s*=\s*["']((?!utf|ucs)[\w.-]+)""", re.I)
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 2**16
+_OPTION = name_option("encoding")
+_TO_CHOOSE = f"To choose, set {_OPTION}."
 
 
 def decode(file: Upload, encoding: str | None) -> tuple[str, list[Note]]:
     r"""The text of a file, less its byte-order mark.
 
-    >>> decode(Upload("a.txt", b"caf\xe9"), "cp1252")
-    ('café', [])
+    >>> text, notes = decode(Upload("a.txt", b"caf\xe9"), None)
+    >>> text, notes[0].code
+    ('café', 'encoding')
     """
     asked = None if encoding is None else _codec_name(encoding)
     marked = next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
-    used = marked or asked or "utf-8"
+    wide = None if marked or asked else _unmarked_wide(file.data)
+    used, message = marked or asked or wide or "utf-8", ""
     try:
-        text = file.data.decode(used).removeprefix("\ufeff")
+        text = file.data.decode(used)
     except UnicodeError as error:
-        raise _undecodable(file, used, getattr(error, "start", 0), bool(marked)) from None
+        start = getattr(error, "start", 0)
+        if marked or asked or wide:
+            raise _undecodable(file, used, start, bool(marked)) from None
+        used, message = _legacy(file, start)
+        try:
+            text = file.data.decode(used)
+        except UnicodeError as later:
+            raise _undecodable(file, used, getattr(later, "start", 0), False) from None
     head = text[:_SAMPLE]
-    if head.count("\0") * 100 > len(head):  # crawled text has the odd NUL, but never this many
-        raise _binary(file, head.count("\n", 0, head.index("\0")) + 1)
+    # Crawled text has the odd NUL or control character, but not this many.
+    if head.count("\0") > 2 + len(head) // 100 or len(_CONTROL.findall(head)) > 4 + len(head) // 2:
+        raise _binary(file)
 
-    notes = []
-    if marked and asked and asked[:6].rstrip("-") not in marked:
+    if wide:
+        message = f"{file.name} has no byte-order mark, and was read as {used}. {_TO_CHOOSE}"
+    elif marked and asked and asked[:6].rstrip("-") not in marked:
         message = f"{file.name} was read as {marked}, not {asked}: its byte-order mark says so."
-        notes.append(Note(message, "encoding", file.name))
-    elif not used.startswith("utf") and is_evidently_utf8(file.data):
+    elif asked and not used.startswith("utf") and is_evidently_utf8(file.data):
         message = f"{file.name} was read as {used}, as asked, but it looks like UTF-8."
-        notes.append(Note(message, "encoding", file.name))
-    return text, notes
+    return text.removeprefix("\ufeff"), [Note(message, "encoding", file.name)] if message else []
 
 
 def is_evidently_utf8(data: bytes) -> bool:
@@ -61,73 +77,75 @@ def _codec_name(encoding: str) -> str:
         raise Enc2DecError(cause, "Use a name such as utf-8, cp1252 or shift_jis.") from None
 
 
+def _unmarked_wide(data: bytes) -> str | None:
+    """In any script, UTF-16 and UTF-32 spell spaces and line ends with NUL bytes.
+
+    >>> _unmarked_wide("日本 語".encode("utf-16-be")), _unmarked_wide(b"a b")
+    ('utf-16-be', None)
+    """
+    head = data[:_SAMPLE]
+    if b"\0" not in head:
+        return None
+    counts = {}
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        text = head.decode(name, "replace")
+        plain = len(re.findall("[\t\n\r -~]", text))
+        counts[name] = plain - 2 * len(_CONTROL.findall(text)) - 2 * text[:-1].count("\ufffd")
+    best = max(counts, key=lambda name: counts[name])
+    # An odd NUL in other text makes one such character, where a wide encoding has them all.
+    return best if best != "utf-8" and 2 * counts[best] > head.count(0) / 3 else None
+
+
+def _legacy(file: Upload, start: int) -> tuple[str, str]:
+    """The encoding of a file that stops being UTF-8 at `start`, and a note that says so."""
+    head, line = file.data[:_SAMPLE].decode("latin-1"), _line_at(file.data, start, "utf-8")
+    if len(_CONTROL.findall(head)) > 1 + len(head) // 100:
+        raise _binary(file)
+    if _is_mostly_utf8(file.data):
+        # Another encoding would turn every other accent into nonsense.
+        remedy = f"The rest is, so repair this line. If it is not, set {_OPTION}."
+        raise Enc2DecError("this is not UTF-8 text", remedy, file.name, line)
+    if declared := _DECLARED.match(file.data):
+        name = _codec_name(declared[1].decode())
+        name = "cp1252" if name in ("iso8859-1", "ascii") else name  # as browsers take them
+        return name, f"{file.name} was read as {name}, as it declares. {_TO_CHOOSE}"
+    guesses = guess_encodings(file.data)
+    if not guesses:
+        raise _undecodable(file, "utf-8", start, False)
+    # Code pages differ in a letter or two, so show first the words where they do.
+    words = list(dict.fromkeys(telling_words(file.data)))
+    words.sort(key=lambda word: -len({word.decode(name, "replace") for name in guesses}))
+    answers = [
+        Answer(name, name, tuple(word.decode(name, "replace") for word in words[:PREVIEWED]))
+        for name in guesses
+    ]
+    if len(answers) > 1:  # only someone who reads the language can tell
+        cause = "this is not UTF-8 text, and more than one encoding fits it"
+        raise ask(cause, "encoding", answers, file.name, line)
+    shown = quoted(", ".join(answers[0].preview))
+    message = f"{file.name} is not UTF-8. It was read as {guesses[0]}, a guess that gives {shown}."
+    return guesses[0], f"{message} {_TO_CHOOSE}"
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """Two-byte encodings form valid UTF-8 by chance, but in far fewer than half of their words."""
+    words = telling_words(data)
+    return 2 * sum(map(is_evidently_utf8, words)) >= len(words)
+
+
 def _undecodable(file: Upload, used: str, start: int, marked: bool) -> Enc2DecError:
     line = _line_at(file.data, start, used)
     if marked:
         cause = f"the file is marked as {used.upper()}, but this line is damaged or cut short"
         return Enc2DecError(cause, "Repair the line, or save the file again.", file.name, line)
-    if b"\0" in file.data[:_SAMPLE]:
-        return _binary(file, line)
-    cause = f"this is not {used.upper()} text"
-    line_start = file.data.rfind(b"\n", 0, start) + 1
-    if used == "utf-8" and is_evidently_utf8(file.data[:line_start]):
-        # Another encoding would turn every accent before this point into nonsense.
-        remedy = (
-            "The text before it is, so repair this line. If the whole file is in another "
-            "encoding, set the encoding option (--encoding NAME)."
-        )
-        return Enc2DecError(cause, remedy, file.name, line)
-    nearby = max(line_start, file.data.rfind(b" ", 0, start) + 1, start - 40)
-    sample = file.data if len(file.data) <= _SAMPLE else file.data[nearby : nearby + _SAMPLE]
-    guesses = _guesses(sample)
-    if guesses:  # they can be wrong, and only someone who reads the language can tell
-        excerpt = _telling_word(sample, guesses) or file.data[nearby : nearby + 200].split(b"\n")[0]
-        readings = (
-            f"{g}, which gives {quoted(excerpt.decode(g, 'replace').rstrip())}" for g in guesses
-        )
-        cause += f"; it may be {', or '.join(readings)}"
-    remedy = _set_encoding(guesses[0] if guesses else None)
-    if "cp1252" not in (*guesses, used):  # the commonest case
-        remedy += " Western European text is usually cp1252."
-    return Enc2DecError(cause, remedy, file.name, line)
+    remedy = f"Repair the line, set {_OPTION}, or save the file as UTF-8."
+    return Enc2DecError(f"this is not {used.upper()} text", remedy, file.name, line)
 
 
-def _telling_word(sample: bytes, guesses: list[str]) -> bytes | None:
-    """Latin code pages differ in a letter or two, so show a word where they do."""
-    words = sample.split() if len(guesses) > 1 else []
-    return next((w for w in words if len({w.decode(g, "replace") for g in guesses}) > 1), None)
-
-
-def _binary(file: Upload, line: int) -> Enc2DecError:
-    guess = next(iter(_guesses(file.data[:_SAMPLE])), None)
-    if guess and guess.startswith(("utf-16", "utf-32")):
-        cause = f"the file holds NUL bytes; it may be {guess} without a byte-order mark"
-        return Enc2DecError(cause, _set_encoding(guess), file.name, line)
-    cause = "this is a binary file, not text (it holds NUL bytes)"
-    return Enc2DecError(cause, "Give a plain text file, which may be gzipped.", file.name, line)
-
-
-def _set_encoding(guess: str | None) -> str:
-    return f"Set the encoding option (--encoding {guess or 'NAME'}), or save the file as UTF-8."
-
-
-def _guesses(sample: bytes) -> list[str]:
-    """One encoding, or two if it is a close call, the likelier first."""
-    from charset_normalizer import from_bytes
-
-    if len(sample) == _SAMPLE and b"\0" not in sample:
-        sample = sample.rpartition(b"\n")[0] or sample  # half a character would rule out its codec
-    matches = from_bytes(sample)
-    if (best := matches.best()) is None:
-        return []
-    name = codecs.lookup(best.encoding).name
-    western = next((match for match in matches if "cp1252" in match.could_be_from_charset), None)
-    if western is None or western.chaos > best.chaos + 0.05:
-        return [name]
-    if western is best:
-        return ["cp1252"]
-    # A few bytes fit almost anything, so the commonest leads unless another reads clearly better.
-    return [name, "cp1252"] if best.coherence > western.coherence + 0.05 else ["cp1252", name]
+def _binary(file: Upload) -> Enc2DecError:
+    cause = "this is a binary file, not text (it holds NUL or other control bytes)"
+    remedy = f"Check that it is the right file. If it is text, set {_OPTION}."
+    return Enc2DecError(cause, remedy, file.name)
 
 
 def _line_at(data: bytes, position: int, encoding: str) -> int:

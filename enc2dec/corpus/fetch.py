@@ -35,7 +35,7 @@ def fetch_corpus(
         paths.append(_download(dataset, dataset.files[split, language], meter))
     progress(f"Fetching {dataset.title}", 1.0)
     return replace(
-        read_corpus(paths[0], paths[1], header=False),
+        read_corpus(paths[0], paths[1], header=False, file_format="text"),
         name=f"{dataset.title} {split} {src}-{trg}",
         credit=f"{dataset.credit}. Licence: {dataset.licence}.",
     )

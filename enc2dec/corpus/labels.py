@@ -10,7 +10,7 @@ ID_HEADINGS = {"", "#", "id", "idx", "index", "no", "no.", "nr", "row", "line", 
 _ROLES = {
     "source": "source src input inputs original question prompt article quelle origen",
     "target": "target trg tgt targets output outputs translation translated answer response "
-    "summary cible ziel destino traduction traducción übersetzung",
+    "summary ref reference completion cible ziel destino traduction traducción übersetzung",
 }
 _MEANINGS = {
     spelling: key
@@ -18,6 +18,7 @@ _MEANINGS = {
     for spelling in (key, *spellings.split())
 }
 _FILLERS = {"text", "texts", "sentence", "sentences", "sent", "word", "words", "phrase", "string"}
+_FILLERS |= {"segment", "segments", "seg", "term", "txt"}
 _GENERIC = _FILLERS | {"col", "column", "label", "lang", "language"}
 
 # Language codes that are everyday words too: "it<TAB>es" is a sound English-German pair.
@@ -64,6 +65,18 @@ def may_be_label(cell: str) -> bool:
     return is_sure_label(cell) or cell.casefold().strip(" _0123456789") in _GENERIC
 
 
+def are_codes(cells: Sequence[str]) -> bool:
+    """Whether all could be names, which settles it only if sentences stand below them.
+
+    >>> are_codes(["en", "pcm"]), are_codes(["sentence1", "sentence2"]), are_codes(["sun", "sol"])
+    (True, True, False)
+    """
+    names = [cell.strip().casefold() for cell in cells]
+    coded = all(may_be_label(name) or re.fullmatch("[a-z]{2,3}", name) for name in names)
+    known = any(may_be_label(name) or meaning(name) for name in names)
+    return coded and known and len(set(names)) == len(names)
+
+
 def are_labels(cells: Sequence[str]) -> bool:
     """Whether two cells name different things. The halves of a pair would mean the same.
 
@@ -77,11 +90,12 @@ def are_labels(cells: Sequence[str]) -> bool:
 
 def _keyword(cell: str) -> str:
     """The one word of a heading that carries its meaning, or "" if there are more."""
-    cell = cell.strip().casefold()
+    cell = cell.strip()
     if len(cell) > 40:
         return ""
-    if tag := _TAG.fullmatch(cell):
+    if tag := _TAG.fullmatch(cell.casefold()):
         return tag[1]
+    cell = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z]{3})", " ", cell).casefold()  # "sourceString"
     cell = re.sub(r"\s*\([^()]*\)$", "", cell)  # "English (US)"
     words = [word for word in re.split(r"[\s_/-]+", cell) if word not in _FILLERS]
     return words[0] if len(words) == 1 else ""

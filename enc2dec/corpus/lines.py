@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from enc2dec.corpus import limits
 from enc2dec.corpus.decoding import decode
-from enc2dec.corpus.source import Source, load
+from enc2dec.corpus.options import Options
+from enc2dec.corpus.source import load
+from enc2dec.corpus.upload import Source
 from enc2dec.errors import Enc2DecError, Note, name_lines
-
-MAX_LINE_LENGTH = 1_000_000
-MAX_LINES = 50_000_000
 
 # Characters that stay in the text, although other tools end a line or a string at them.
 _STRAYS = {"\r": ("a carriage return (CR)", "stray-cr"), "\0": ("a NUL character", "stray-nul")}
@@ -29,11 +29,14 @@ class TextFile:
 
 
 def read_lines(source: Source, *, encoding: str | None = None) -> TextFile:
-    """Read a text file or an upload, plain or gzipped. An empty file has no lines."""
-    file = load(source)
-    text, notes = decode(file, encoding)
+    """Read a text file or an upload, compressed or not. An empty file has no lines."""
+    (file, *others), chosen = load(source, Options())
+    if others:
+        cause = f"this is one of two files in an archive, with {others[0].name}"
+        raise Enc2DecError(cause, "Unpack it and give one of them.", file.name)
+    text, guessed = decode(file, encoding)
     split = split_lines(text, file.name)
-    return TextFile(file.name, split.lines, (*notes, *split.notes))
+    return TextFile(file.name, split.lines, (*chosen, *guessed, *split.notes))
 
 
 def split_lines(text: str, name: str) -> TextFile:
@@ -45,19 +48,15 @@ def split_lines(text: str, name: str) -> TextFile:
     >>> split_lines("a\u2028b\r\nc\n", "a.txt").lines
     ('a\u2028b', 'c')
     """
-    notes = []
-    if "\n" in text:
-        text = text.replace("\r\n", "\n")
-    elif "\r" in text:
-        text = text.replace("\r", "\n")
-        notes.append(Note(f"{name} has no LF, so its lines end at CR.", "cr-line-ends", name))
-    if text.count("\n") > MAX_LINES:
-        cause = f"the file is over the limit of {MAX_LINES:,} lines"
-        raise Enc2DecError(cause, "Use a part of it.", name)
+    text, notes = unify_line_ends(text, name)
+    if text.count("\n") > limits.MAX_LINES:
+        raise limits.over_limit("the file", f"{limits.MAX_LINES:,} lines", name)
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
-    _check_lengths(lines, name)
+    longest = max(lines, key=len, default="")
+    if len(longest) > limits.MAX_LINE_LENGTH:
+        raise limits.too_long("line", len(longest), name, lines.index(longest) + 1)
     for character, (what, code) in _STRAYS.items():
         if character in text:
             found = [number for number, line in enumerate(lines, 1) if character in line]
@@ -66,9 +65,8 @@ def split_lines(text: str, name: str) -> TextFile:
     return TextFile(name, tuple(lines), tuple(notes))
 
 
-def _check_lengths(lines: list[str], name: str) -> None:
-    longest = max(lines, key=len, default="")
-    if len(longest) > MAX_LINE_LENGTH:
-        cause = f"the line has {len(longest):,} characters, over the limit of {MAX_LINE_LENGTH:,}"
-        remedy = "Put each sentence or document on a line of its own."
-        raise Enc2DecError(cause, remedy, name, lines.index(longest) + 1)
+def unify_line_ends(text: str, name: str) -> tuple[str, list[Note]]:
+    if "\n" in text or "\r" not in text:
+        return text.replace("\r\n", "\n"), []
+    note = Note(f"{name} has no LF, so its lines end at CR.", "cr-line-ends", name)
+    return text.replace("\r", "\n"), [note]

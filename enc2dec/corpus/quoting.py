@@ -40,11 +40,13 @@ def split_cells(file: TextFile) -> tuple[list[Row], list[Note]]:
         return literal, []
     unquoted = _unquote(file.lines)
     if unquoted and _is_spreadsheet(unquoted, literal):
-        message = f"Cells quoted as a spreadsheet does it were unquoted ({name_lines(opened)})."
+        message = f"Cells quoted as a spreadsheet does it were unquoted ({name_lines(opened)}). "
+        message += "To keep the quotes, turn the quoting option off (--no-quoting)."
         return unquoted.rows, [Note(message, "unquoted", file.name, opened)]
     message = (
         f"Quotation marks that open a cell were kept as text ({name_lines(opened)}): "
-        "the file is not quoted as a spreadsheet does it."
+        "the file is not quoted as a spreadsheet does it. To remove them, turn the quoting "
+        "option on (--quoting)."
     )
     return literal, [Note(message, "quotes-kept", file.name, opened)]
 

@@ -1,85 +1,102 @@
-"""From the rows of a table to pairs: find the header, then the two columns."""
+"""From the rows of a TSV, a CSV or a sheet to a table: skip blanks and title, find the header."""
 
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 
-from enc2dec.corpus.columns import Choice, choose_columns, is_name
-from enc2dec.corpus.labels import ID_HEADINGS, are_labels, matches, may_be_label
-from enc2dec.corpus.sides import Sides
-from enc2dec.corpus.table import NUMBER, Column, Row
+from enc2dec.corpus import limits
+from enc2dec.corpus.header import LOOKED_AT, TURN_OFF, count_title, detect_header
+from enc2dec.corpus.options import Options
+from enc2dec.corpus.question import name_option
+from enc2dec.corpus.table import Column, Row, Table
 from enc2dec.errors import Enc2DecError, Note, name_lines
-from enc2dec.text import quoted
-
-_TURN_OFF = "turn the header option off (--no-header)"
+from enc2dec.text import counted, quoted
 
 
-def pair_rows(rows: list[Row], name: str, src: Choice, trg: Choice, header: bool | None) -> Sides:
-    """Pair up rows of equal width.
+def tabulate(
+    every_row: Sequence[Row],
+    name: str,
+    options: Options,
+    notes: Sequence[Note] = (),
+    separator: str = "\t",
+) -> Table:
+    """Every cell stays the text it was: nothing is trimmed or turned into a number.
 
-    >>> pair_rows([(1, ("en", "es")), (2, ("sun", "sol"))], "a.tsv", "ES", "en", None).src
-    ('sol',)
+    >>> table = tabulate([(1, ("en", "es")), (2, ("007", "1.50"))], "a.tsv", Options())
+    >>> table.columns[1].heading, table.columns[1].cells, table.lines
+    ('es', ('1.50',), [2])
     """
-    notes: list[Note] = []
+    rows, skipped = _without_blanks_and_title(every_row, name, options)
+    _check_widths(rows, name, separator)
+    header, guessed = options.header, list[Note]()
     if header is None:
-        names = [str(choice) for choice in (src, trg) if is_name(choice)]
-        header, notes = _detect_header(rows, name, names)
+        header, guessed = detect_header(rows[:LOOKED_AT], name, options)
     headings = rows[0][1] if header else ("",) * len(rows[0][1])
+    limits.check_table(len(rows), len(headings), name)
     body = rows[1:] if header else rows
     if not body:
         cause = "the corpus is empty: there is a header and nothing else"
-        raise Enc2DecError(cause, f"Add pairs below it or, if it is a pair, {_TURN_OFF}.", name)
+        raise Enc2DecError(cause, f"Add pairs below it or, if it is a pair, {TURN_OFF}.", name)
     if header and (repeats := [line for line, cells in body if cells == headings]):
         message = f"The header appears again on {name_lines(repeats)}, and was read as a pair."
-        notes.append(Note(message, "repeated-header", name, repeats))
+        guessed.append(Note(message, "repeated-header", name, repeats))
+    cells = list(map(itemgetter(1), body))
     columns = [
-        Column(index + 1, heading, tuple(cells[index] for _, cells in body))
+        Column(index + 1, heading.strip(), tuple(map(itemgetter(index), cells)))
         for index, heading in enumerate(headings)
     ]
-    source, target, guesses = choose_columns(columns, name, src, trg)
-    return Sides(source.cells, target.cells, [line for line, _ in body], notes + guesses)
+    return Table(name, columns, list(map(itemgetter(0), body)), (*notes, *skipped, *guessed))
 
 
-def _detect_header(rows: list[Row], name: str, names: list[str]) -> tuple[bool, list[Note]]:
-    """In doubt the first row is a pair: one odd pair does less harm than a lost one."""
-    line, first = rows[0]
-    shown = quoted("\t".join(first))
-    if _is_header(rows[:100], names):
-        message = f"Line {line} ({shown}) was taken as a header. If it is a pair, {_TURN_OFF}."
-        return True, [Note(message, "header", name, [line])]
-    _refuse_title(rows[:100], name, names)
-    if len(rows) > 1 and len(first) == 2 and are_labels(rows[1][1]):
-        message = f"Line {rows[1][0]} looks like a header, but is not first and was read as a pair."
-        return False, [Note(message, "possible-header", name, [rows[1][0]])]
-    if any(map(may_be_label, first)):
+def _without_blanks_and_title(
+    every_row: Sequence[Row], name: str, options: Options
+) -> tuple[list[Row], list[Note]]:
+    rows, blank, notes = [], [], []
+    for row in every_row[bisect_right(every_row, options.skip_rows or 0, key=itemgetter(0)) :]:
+        if any(map(str.strip, row[1])):
+            rows.append(row)
+        else:
+            blank.append(row[0])
+    if not rows:
+        raise empty(name)
+    if blank:
+        message = f"Skipped {counted(len(blank), 'blank row')} ({name_lines(blank)})."
+        notes.append(Note(message, "blank-rows", name, blank))
+    guess = options.skip_rows is None and options.header is not False
+    if guess and (count := count_title(rows[:LOOKED_AT], options)):
+        title = [line for line, _ in rows[:count]]
         message = (
-            f"Line {line} ({shown}) was read as a pair. "
-            "If it is a header, turn the header option on (--header)."
+            f"Skipped {name_lines(title)} as a title ({quoted(' '.join(rows[0][1]).strip())}). "
+            f"To choose, set {name_option('skip_rows')}."
         )
-        return False, [Note(message, "possible-header", name, [line])]
-    return False, []
+        notes.append(Note(message, "title", name, title))
+        del rows[:count]
+    return rows, notes
 
 
-def _is_header(rows: Sequence[Row], names: list[str]) -> bool:
-    first, below = rows[0][1], [cells for _, cells in rows[1:]]
-    if names and all(any(matches(cell, name) for cell in first) for name in names):
-        return True
-    if not below:
-        return are_labels(first)
-    # A column of language codes has "en" in its first row too, but then again under it.
-    unique = [cell for cell, under in zip(first, below[0], strict=True) if cell != under]
-    if are_labels(first if len(first) == 2 else unique):
-        return True
-    return any(
-        cell.strip().casefold() in ID_HEADINGS and all(NUMBER.fullmatch(row[i]) for row in below)
-        for i, cell in enumerate(first)
-    )
+def empty(name: str) -> Enc2DecError:
+    return Enc2DecError("the corpus is empty", "Give a file with at least one pair.", name)
 
 
-def _refuse_title(rows: Sequence[Row], name: str, names: list[str]) -> None:
-    """A spreadsheet pads a title with TABs, so it would pass for a pair, and the header too."""
-    for index, (line, cells) in enumerate(rows):
-        if sum(bool(cell.strip()) for cell in cells) > 1:
-            if index and _is_header(rows[index:], names):
-                cause = f"this looks like a title above the header on line {line}"
-                remedy = f"Delete the lines above the header or, if all are pairs, {_TURN_OFF}."
-                raise Enc2DecError(cause, remedy, name, rows[0][0])
-            return
+def _check_widths(rows: list[Row], name: str, separator: str) -> None:
+    """A row with a separator too many or too few has no safe reading: any cell may have moved."""
+    widths = Counter(len(cells) for _, cells in rows)
+    if len(widths) == 1:
+        return
+    usual = max(widths, key=lambda width: (width > 1, widths[width]))
+    odd = [row for row in rows if len(row[1]) != usual]
+    line, cells = odd[0]
+    shown, mark = quoted(separator.join(cells)), "TAB" if separator == "\t" else quoted(separator)
+    cause = f"the row has {counted(len(cells), 'column')} where others have {usual}: {shown}"
+    remedy = f"Remove the extra {mark}" if len(cells) > usual else f"Add the missing {mark}"
+    if len(cells) > usual and separator in ",;":
+        remedy += ", put its cell in quotes"
+    remedy += ", or delete the line."
+    if others := [number for number, _ in odd[1:]]:
+        remedy += f" See also {name_lines(others)}."
+    if odd[0] is rows[0]:
+        remedy += f" If it is a title, set {name_option('skip_rows')}."
+    if len(odd) > 1 and 5 * len(odd) > len(rows):
+        remedy += " If this is no table, set the file_format option (--file-format text)."
+    raise Enc2DecError(cause, remedy, name, line)

@@ -1,84 +1,72 @@
-"""From a path or an upload to the bytes of a text file."""
+"""From a path or an upload, through any compression and archives, to the files inside."""
 
-import gzip
-import io
 import re
-import zlib
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from enc2dec.errors import Enc2DecError
-from enc2dec.files import StrPath, read_bytes
+from enc2dec.corpus import limits
+from enc2dec.corpus.archive import members_of
+from enc2dec.corpus.compression import decompress
+from enc2dec.corpus.members import choose_members
+from enc2dec.corpus.options import Options
+from enc2dec.corpus.upload import Source, Upload
+from enc2dec.errors import Enc2DecError, Note
+from enc2dec.files import read_bytes
 from enc2dec.text import byte_size
 
-MAX_BYTES = 2**30
-
-_GZIP = b"\x1f\x8b"
-_UNPACK = "Unpack it and give the text file inside."
-_EXPORT = "Save it as tab-separated UTF-8 text."
+_UNPACK = "Unpack it and give the files inside."
+_EXPORT = "Save it as xlsx, CSV or plain text."
 
 # How each kind of file begins. Names are never consulted: they are too often wrong.
-_NOT_TEXT = [
-    (rb"PK\x03\x04.*(\[Content_Types\]|xl/|opendocument)", "a workbook or Office file", _EXPORT),
-    (rb"\xd0\xcf\x11\xe0", "a workbook or Office file", _EXPORT),
-    (rb"PAR1\x15", "a Parquet file", _EXPORT),
+_NOT_READ = [
+    (rb"\xd0\xcf\x11\xe0", "an old or password-protected workbook or Office file", _EXPORT),
     (rb"%PDF-\d", "a PDF document", _EXPORT),
     (rb"\{\\rtf1", "a rich-text document", _EXPORT),
-    (rb"PK(\x03\x04|\x05\x06)", "a zip archive", _UNPACK),
-    (rb".{257}ustar(\x00|  \x00)", "a tar archive", _UNPACK),
     (rb"7z\xbc\xaf", "a 7z archive", _UNPACK),
     (rb"Rar!\x1a", "a RAR archive", _UNPACK),
-    (rb"BZh[1-9]1AY&SY", "a bzip2 file", _UNPACK),
-    (rb"\xfd7zXZ", "an xz file", _UNPACK),
-    (rb"\x28\xb5\x2f\xfd", "a Zstandard file", _UNPACK),
-    (_GZIP, "a gzip file inside a gzip file", _UNPACK),
+    (rb"version https://git-lfs", "a Git LFS pointer", "Fetch the real file with `git lfs pull`."),
 ]
+_OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}
 
 
-@dataclass(frozen=True)
-class Upload:
-    """A file held in memory. It can stand wherever a path does."""
-
-    name: str
-    data: bytes = field(repr=False)
-
-
-Source = StrPath | Upload
-
-
-def load(source: Source) -> Upload:
-    """The content of a file, gunzipped if need be, under the name that messages give it."""
+def load(source: Source, options: Options) -> tuple[list[Upload], list[Note]]:
+    """One file, or the two sides in an archive, under the names that messages give them."""
     if isinstance(source, Upload):
         name, data = source.name, source.data
     else:
-        name, data = str(source), read_bytes(source, MAX_BYTES)
+        name, data = str(source), read_bytes(source, limits.MAX_BYTES)
     if not isinstance(data, bytes):
         cause = f"an upload holds bytes, not {type(data).__name__}"
         raise Enc2DecError(cause, "Give bytes, or use Corpus.from_text for text.", name)
-    if len(data) > MAX_BYTES:
-        raise _too_large("the file", name)
-    if data.startswith(_GZIP):
-        data = _gunzip(data, name)
-    for signature, kind, remedy in _NOT_TEXT:
-        if re.match(signature, data[:4096], re.DOTALL):
-            raise Enc2DecError(f"this is {kind}, not plain text", remedy, name)
-    return Upload(name, data)
+    if len(data) > limits.MAX_BYTES:
+        raise limits.over_limit("the file", byte_size(limits.MAX_BYTES), name)
+    return _unwrap(Upload(name, data), options, len(data), 0)
 
 
-def _gunzip(data: bytes, name: str) -> bytes:
-    content = io.BytesIO()
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            # In pieces, because a tiny file can unpack to more than all of memory.
-            while piece := stream.read(2**20):
-                content.write(piece)
-                if content.tell() > MAX_BYTES:
-                    raise _too_large("the decompressed file", name)
-    except (EOFError, OSError, zlib.error):
-        cause = "the gzip file is cut short or damaged"
-        raise Enc2DecError(cause, "Download or copy it again.", name) from None
-    return content.getvalue()
+def is_workbook(file: Upload) -> bool:
+    return any(member.name == "xl/workbook.xml" for member in members_of(file) or ())
 
 
-def _too_large(what: str, name: str) -> Enc2DecError:
-    cause = f"{what} is over the limit of {byte_size(MAX_BYTES)}"
-    return Enc2DecError(cause, "Check that it is the right file, or use a part of it.", name)
+def _unwrap(
+    file: Upload, options: Options, packed: int, layers: int
+) -> tuple[list[Upload], list[Note]]:
+    if layers > limits.MAX_LAYERS:
+        limit = f"{limits.MAX_LAYERS} layers"
+        raise limits.over_limit("the nesting of compressed files", limit, file.name)
+    if inner := decompress(file, packed):
+        return _unwrap(inner, options, packed, layers + 1)
+    members = members_of(file)
+    if members is None or is_workbook(file):
+        for signature, kind, remedy in _NOT_READ:
+            if re.match(signature, file.data):
+                raise Enc2DecError(f"this is {kind}, which is not read", remedy, file.name)
+        return [file], []
+    if any(member.name in _OFFICE_PARTS for member in members):
+        cause = "this is an Office document or a workbook that is not xlsx"
+        raise Enc2DecError(cause, _EXPORT, file.name)
+    chosen, notes = choose_members(members, file.name, options)
+    files = []
+    for member in chosen:
+        inside = _unwrap(member.read(packed), replace(options, member=None), packed, layers + 1)
+        files += inside[0]
+        notes += inside[1]
+    return files, notes

@@ -13,7 +13,7 @@ def read_uploads(uploads: list[Upload], settings: CorpusSettings, progress: Prog
 
 
 def read_pasted(texts: list[str], settings: CorpusSettings, progress: Progress) -> Corpus:
-    return Corpus.from_text(*texts, src=settings.src, trg=settings.trg, header=settings.header)
+    return Corpus.from_text(*texts, **settings.reading)
 
 
 def read_uploaded_tokenizer(documents: list[Document], progress: Progress) -> Tokenizer:

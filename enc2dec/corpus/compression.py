@@ -1,0 +1,84 @@
+"""gzip, bzip2, xz and Zstandard, told by their first bytes."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Any
+
+from enc2dec.corpus import limits
+from enc2dec.corpus.upload import Upload
+from enc2dec.errors import Enc2DecError
+
+DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError)
+_PIECE = 2**20
+
+
+def pieces(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(stream.read, _PIECE), b"")
+
+
+def _opened(opener: Callable[[IO[bytes]], Any], data: bytes) -> Iterator[bytes]:
+    with opener(io.BytesIO(data)) as stream:
+        yield from pieces(stream)
+
+
+def _zstd(data: bytes) -> Iterator[bytes]:
+    import zstandard
+
+    # Its stream reader takes a file that is cut short for a whole one, so feed it by hand, and
+    # in sips: 4 bytes can stand for 128 KiB.
+    decompressor = zstandard.ZstdDecompressor(max_window_size=2**31)
+    frame, stream = None, io.BytesIO(data)
+    try:
+        while sip := stream.read(2**10):
+            frame = frame or decompressor.decompressobj()
+            yield frame.decompress(sip)
+            if frame.eof:
+                stream.seek(-len(frame.unused_data), io.SEEK_CUR)
+                frame = None
+    except zstandard.ZstdError as error:
+        raise OSError from error
+    if frame:
+        raise EOFError
+
+
+COMPRESSIONS: dict[str, tuple[bytes, Callable[[bytes], Iterator[bytes]]]] = {
+    "gzip": (rb"\x1f\x8b", partial(_opened, gzip.open)),
+    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", partial(_opened, bz2.open)),
+    "xz": (rb"\xfd7zXZ", partial(_opened, lzma.open)),
+    "Zstandard": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", _zstd),
+}
+
+
+def decompress(file: Upload, packed: int) -> Upload | None:
+    """None if it is not compressed. `packed` is the size of the outermost file.
+
+    >>> decompress(Upload("a.gz", gzip.compress(b"sun")), 23).data
+    b'sun'
+    """
+    for kind, (signature, unpack) in COMPRESSIONS.items():
+        if re.match(signature, file.data):
+            try:
+                return Upload(file.name, gather(unpack(file.data), packed, file.name))
+            except DAMAGE:
+                raise damaged(kind, file.name) from None
+    return None
+
+
+def gather(parts: Iterator[bytes], packed: int, name: str) -> bytes:
+    """In pieces, because a tiny file can unpack to more than all of memory."""
+    content = io.BytesIO()
+    for part in parts:
+        content.write(part)
+        limits.check_unpacked(content.tell(), packed, name)
+    return content.getvalue()
+
+
+def damaged(kind: str, name: str) -> Enc2DecError:
+    cause = f"the {kind} file is cut short or damaged"
+    return Enc2DecError(cause, "Download or copy it again.", name)

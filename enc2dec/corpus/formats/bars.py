@@ -1,0 +1,21 @@
+"""The "source ||| target" lines of fast_align and Moses."""
+
+import re
+
+from enc2dec.corpus.document import Document
+from enc2dec.corpus.options import Options
+from enc2dec.corpus.rows import tabulate
+from enc2dec.corpus.table import Table
+
+_BARS = re.compile(r" ?\|\|\| ?")
+
+
+def recognise(document: Document) -> bool:
+    return 2 * sum("|||" in line for line in document.head) >= len(document.head) > 0
+
+
+def read(document: Document, options: Options) -> Table:
+    """One space on each side of the bars belongs to them; any other belongs to the text."""
+    lines = document.lines.lines
+    rows = [(number, tuple(_BARS.split(line))) for number, line in enumerate(lines, 1)]
+    return tabulate(rows, document.name, options, separator=" ||| ")

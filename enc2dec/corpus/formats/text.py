@@ -1,0 +1,44 @@
+"""One text with a sentence on each line, for monolingual work."""
+
+import re
+from dataclasses import replace
+
+from enc2dec.corpus.document import Document
+from enc2dec.corpus.options import Options
+from enc2dec.corpus.question import PREVIEWED, Answer, ask
+from enc2dec.corpus.rows import tabulate
+from enc2dec.corpus.separators import best_trial
+from enc2dec.corpus.table import Table
+from enc2dec.errors import Note, name_lines
+from enc2dec.text import quoted
+
+
+def recognise(document: Document) -> bool:
+    return True
+
+
+def read(document: Document, options: Options) -> Table:
+    best = best_trial(document.head)
+    doubtful = best.even >= 0.9 and (best.separator != "," or _may_be_pairs(document.head))
+    if options.file_format is None and doubtful and len(document.head) >= 3:
+        head, separator = tuple(document.head[:PREVIEWED]), best.separator
+        parted = tuple(re.sub(f"{re.escape(separator)} *", "  │  ", line) for line in head)
+        cause = f"{quoted(separator)} may part the columns of a table, or be part of the text"
+        answers = [Answer("csv", "csv", parted), Answer("text", "text", head)]
+        raise ask(cause, "file_format", answers, document.name)
+    rows = [(number, (line,)) for number, line in enumerate(document.lines.lines, 1)]
+    notes = []
+    if tabbed := [number for number, (line,) in rows if "\t" in line.strip()]:
+        message = f"A TAB was kept as part of the text on {name_lines(tabbed)}."
+        notes.append(Note(message, "stray-tab", document.name, tabbed))
+    return tabulate(rows, document.name, replace(options, header=bool(options.header)), notes)
+
+
+def _may_be_pairs(head: list[str]) -> bool:
+    """Words or whole sentences on each side of a comma and a space, rather than clauses.
+
+    >>> _may_be_pairs(["sun, sol", "sea, mar", "Go home., Vete a casa."])
+    True
+    """
+    halves = sum(line.count(" ") < 4 or bool(re.search(r"[.!?] ?, ", line)) for line in head)
+    return 2 * halves > len(head)

@@ -1,0 +1,67 @@
+"""Whether a character parts the columns of a table, or is only punctuation.
+
+Prose has commas too. What tells a table is a row of headings, or separators with no space after.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+
+from enc2dec.corpus.labels import are_labels
+
+SEPARATORS = {"semicolon": ";", "bar": "|", "comma": ","}  # a tie goes to the rarest in prose
+_NOT_SEPARATORS = re.compile(r"&#?\w{1,8};|(?<![\d,])\d{1,3}(,\d{3})+(?= )")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How well a separator explains the first lines. Shares are of their rows."""
+
+    separator: str
+    labelled: bool
+    """Whether one of the first rows becomes headings."""
+    parted: float
+    even: float
+    """The share with the commonest number of cells, if that is more than one."""
+    tight: float
+    """The share in which it has no space after it, or has a quote."""
+    spaced: bool
+    """Whether it always has a space after it."""
+
+    @staticmethod
+    def of(head: Sequence[str], separator: str) -> "Trial":
+        """
+        >>> Trial.of(["Yes, sir;Sí, señor"], ";").tight, Trial.of(["Yes, sir"], ",").tight
+        (1.0, 0.0)
+        """
+        lines = [_NOT_SEPARATORS.sub("x", line).replace("\r", " ") for line in head]
+        rows: list[list[str]] = []
+        with suppress(csv.Error):
+            marked = (line.replace(f'{separator} "', f'{separator}"') for line in lines)
+            rows += csv.reader(marked, delimiter=separator)
+        title = sum(1 for _ in takewhile(lambda row: len(row) < 2, rows[:3]))
+        rows = rows[title:] if len(rows) >= 2 * title + 1 else rows
+        parted, count = [row for row in rows if len(row) > 1], len(rows) or 1
+        widths = Counter(map(len, parted))
+        tight = sum(any(cell[:1].strip() for cell in row[1:]) for row in parted)
+        return Trial(
+            separator,
+            any(are_labels(row) and max(map(len, row)) <= 40 for row in parted[:5]),
+            len(parted) / count,
+            max(widths.values(), default=0) / count,
+            tight / count,
+            not re.search(f"{re.escape(separator)}[^ ]", re.sub(r'"[^"]*"', "x", " ".join(head))),
+        )
+
+    @property
+    def has_headings(self) -> bool:
+        return self.labelled and self.parted >= 0.7
+
+
+def best_trial(head: Sequence[str]) -> Trial:
+    trials = [Trial.of(head, separator) for separator in SEPARATORS.values()]
+    return max(trials, key=lambda trial: (trial.labelled, trial.even + trial.tight))
