@@ -6,18 +6,23 @@ not encode again, and a new vocabulary size does not train again.
 
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from enc2dec.analysis.coverage import Coverage, measure_coverage
+from enc2dec.analysis.growth import Growth, measure_growth
 from enc2dec.analysis.journey import Journey, follow_example, follow_text
+from enc2dec.analysis.ledger import Ledger, keep_ledger
+from enc2dec.analysis.limit_map import LimitMap, map_limits
 from enc2dec.analysis.limits import Tradeoff, sweep_limits
+from enc2dec.analysis.overflow import Overflow, find_overflow
 from enc2dec.batching.collate import Arrays, collate
+from enc2dec.batching.options import LoaderOptions
 from enc2dec.batching.plan import EpochPlan, plan_epoch
 from enc2dec.batching.sequences import Markers, Sequences
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
 from enc2dec.corpus import Corpus, fetch_corpus, read_corpus, sample_corpus
 from enc2dec.errors import Enc2DecError, Note
-from enc2dec.memory import EpochMemory, ModelSpec
+from enc2dec.memory import CostModel, EpochMemory, ModelSpec, cost_model
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
 from enc2dec.stages import Stages
@@ -106,17 +111,19 @@ class Pipeline:
 
     @cached_property
     def sequences(self) -> Sequences:
-        src, trg = self._encoded.src, self._encoded.trg
-        pairs = Sequences.of(self.corpus, src.ids, trg.ids, Markers.of(src.tok, trg.tok))
-        width = self.config.batching.document_tokens
+        src, trg, settings = self._encoded.src, self._encoded.trg, self.config.batching
+        markers = Markers.of(src.tok, trg.tok, settings.src_end)
+        make = partial(Sequences.of, self.corpus, src.ids, trg.ids, markers)
+        pairs, width = self._stages.get((self._encoded, markers), make), settings.document_tokens
         if width is None:
             return pairs
-        return self._stages.get((self._encoded, width), lambda: pairs.as_documents(width))
+        return self._stages.get((pairs, width), lambda: pairs.as_documents(width))
 
     def plan(self, epoch: int = 0) -> EpochPlan:
         settings = self.config.batching
-        make = partial(plan_epoch, self.sequences, settings, epoch)
-        return self._stages.get((self._encoded, settings, epoch), make)
+        make = partial(plan_epoch, self.sequences, settings, epoch, self.cost.max_rows)
+        model = settings.max_memory and self.cost  # which otherwise has no say in the plan
+        return self._stages.get((self.sequences, settings, epoch, model), make)
 
     def batch(self, number: int, epoch: int = 0) -> Arrays:
         """The loader's batch with this index, in NumPy."""
@@ -126,24 +133,49 @@ class Pipeline:
             raise Enc2DecError(f"there is no batch {number}", remedy)
         return collate(self.sequences, plan.fit, plan.batches[number])
 
-    def loader(self) -> "Loader":
+    def loader(self, **options: Unpack[LoaderOptions]) -> "Loader":
+        """The options are workers and pinned memory, as in `make_loader`."""
         from enc2dec.batching.loader import Loader
 
-        return Loader(self.sequences, self.config.batching)
+        return Loader(self.sequences, self.config.batching, max_rows=self.cost.max_rows, **options)
 
     @property
     def spec(self) -> ModelSpec:
         src, trg = len(self.src_tok), len(self.trg_tok)
         return ModelSpec(**dict(self.config.model), src_vocab_size=src, trg_vocab_size=trg)
 
+    @cached_property
+    def cost(self) -> CostModel:
+        """What any batch costs the model, on the device that the [memory] settings name."""
+        return cost_model(self.spec, self.config.memory.device)
+
     def memory(self, epoch: int = 0) -> EpochMemory:
-        return EpochMemory(self.spec, self.plan(epoch))
+        return EpochMemory(self.cost, self.plan(epoch))
 
     def tradeoff(self) -> Tradeoff:
         """What other length limits would lose and save."""
         settings = self.config.batching.replace(src_max=None, trg_max=None)
-        make = partial(sweep_limits, self.sequences, settings, self.spec)
-        return self._stages.get((self._encoded, settings, self.spec), make)
+        make = partial(sweep_limits, self.sequences, settings, self.cost)
+        return self._stages.get((self.sequences, settings, self.cost), make)
+
+    def limit_map(self) -> LimitMap:
+        """Peak memory and data lost for pairings of src_max and trg_max."""
+        return map_limits(self.sequences, self.config.batching, self.cost, self._progress)
+
+    def ledger(self) -> Ledger:
+        """What the limits and budgets lose under each overflow mode, line by line."""
+        return keep_ledger(self.sequences, self.config.batching, self.cost.max_rows)
+
+    def overflow(self, epoch: int = 0) -> Overflow | None:
+        """The first batch that the [memory] settings' device cannot hold, if there is one."""
+        if (capacity := self.config.memory.capacity) is None:
+            remedy = 'Set it, as in pipe.replace(memory={"capacity": "8GiB"}).'
+            raise Enc2DecError("the device has no capacity to overflow", remedy)
+        return find_overflow(self.memory(epoch), capacity)
+
+    def growth(self, rows: int) -> Growth:
+        """Memory against length, by part, for batches of this many rows."""
+        return measure_growth(self.cost, rows)
 
     def lengths_at(self, vocab_size: int, side: str = "trg") -> Ints:
         """Every line's length in tokens at another size. For BPE, no line is encoded again."""
@@ -160,7 +192,7 @@ class Pipeline:
 
     def follow(self, src: str, trg: str) -> Journey:
         """Any pair through every stage, batched with a few short ones from the corpus."""
-        return follow_text(src, trg, self.corpus, self._encoded, self.config.batching, self.spec)
+        return follow_text(src, trg, self.corpus, self._encoded, self.config.batching, self.cost)
 
     def follow_line(self, line: int, epoch: int = 0) -> Journey:
         """A line of the corpus through every stage, in the batch that it really joins."""
@@ -170,17 +202,19 @@ class Pipeline:
     @property
     def notes(self) -> tuple[Note, ...]:
         """All that was guessed, skipped, cut or unknown, from the file to the batches."""
-        losses = [note for note in self.plan().losses.notes if note.code != "empty"]
+        losses = [note for note in self.plan().notes if note.code != "empty"]
         return (*self.corpus.notes, *self._encoded.notes(self.corpus.lines), *losses)
 
     @cached_property
     def _encoded(self) -> Encoded:
         corpus, settings = self.corpus, self.config.tokenizer
         saved = (self._brought(0, settings.src_file), self._brought(1, settings.trg_file))
-        slow = TokenizerSettings() if None not in saved else self._slow(settings)
+        slow = (
+            TokenizerSettings(device=settings.device) if None not in saved else self._slow(settings)
+        )
         key = (corpus.digest, slow, *(tok and tok._fingerprint for tok in saved))
         task = partial(learn_sides, corpus.src, corpus.trg, slow, saved)
-        characters = sum(map(len, corpus.src)) + sum(map(len, corpus.trg))
+        characters = sum(map(len, corpus.src[:100_000] + corpus.trg[:100_000]))
         runs = self._stages.get_slow(key, task, characters)
         return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, saved))
 

@@ -7,7 +7,7 @@ import numpy as np
 from enc2dec.batching.plan import plan_epoch
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
-from enc2dec.memory import EpochMemory, MemoryFigure, ModelSpec
+from enc2dec.memory import CostModel, EpochMemory, MemoryFigure
 
 POINTS = 10
 
@@ -55,8 +55,8 @@ class Tradeoff:
         return min(cheap, key=lambda cost: cost.peak_bytes, default=None)
 
 
-def sweep_limits(sequences: Sequences, settings: BatchSettings, spec: ModelSpec) -> Tradeoff:
-    widths = np.maximum(sequences.src.lengths, sequences.trg_cells)[~sequences.empty]
+def sweep_limits(sequences: Sequences, settings: BatchSettings, cost: CostModel) -> Tradeoff:
+    widths = np.maximum(sequences.src_cells, sequences.trg_cells)[~sequences.empty]
 
     tightest = max(2, int(np.ceil(np.median(widths))))
     # A token budget that only cut pairs can meet is stretched until an uncut one fits.
@@ -65,7 +65,7 @@ def sweep_limits(sequences: Sequences, settings: BatchSettings, spec: ModelSpec)
     costs, figures = [], []
     for limit in np.unique(np.geomspace(tightest, widths.max(), POINTS).round())[::-1]:
         limited = settings.replace(src_max=int(limit), trg_max=int(limit))
-        memory = EpochMemory(spec, plan_epoch(sequences, limited))
+        memory = EpochMemory(cost, plan_epoch(sequences, limited, 0, cost.max_rows))
         costs.append(limit_cost(sequences, limited, memory))
         figures.append(memory[memory.worst])
     return Tradeoff(figures[0], costs)

@@ -48,8 +48,7 @@ def tradeoff_figure(tradeoff: Tradeoff, now: LimitCost) -> Figure:
     ]
     return figure(
         traces,
-        x={"title": "memory saved (estimate)", "tickformat": ".0%"},
+        x={"title": f"memory saved ({tradeoff.unlimited.label})", "tickformat": ".0%"},
         y={"title": "cut or lost", "tickformat": ".0%", "rangemode": "tozero"},
         shapes=[rule(saved(now), "now", ROLES["pad"])],
-        height=300,
     )

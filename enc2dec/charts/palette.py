@@ -15,6 +15,7 @@ PARTS = {
     "weights": "#64748b",
     "gradients": "#8b9bb0",
     "optimiser": "#b4c0cf",
+    "workspace": "#d6dde6",
     "activations": "#14b8a6",
     "attention": "#0e7490",
     "logits": "#a3c51c",

@@ -9,12 +9,15 @@ import typer
 import enc2dec
 from enc2dec.cli import (
     app,
+    audit,
     batches,
     build_vocab,
+    clean,
     decode,
     encode,
     export,
     inspect,
+    plan,
     show,
     train_tokenizer,
 )
@@ -29,8 +32,10 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (app, inspect, show, build_vocab, train_tokenizer, encode, decode, batches, export):
-    cli.command(module.__name__.rpartition(".")[2].replace("_", "-"))(module.command)
+COMMANDS = (app, inspect, show, build_vocab, train_tokenizer, encode, decode, batches)
+for module in (*COMMANDS, plan, audit, clean, export):
+    name = module.__name__.rpartition(".")[2].replace("_", "-")
+    cli.command(name, cls=getattr(module, "Command", None))(module.command)
 
 
 def _print_version(asked: bool) -> None:

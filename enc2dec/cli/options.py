@@ -9,7 +9,14 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import typer
 
 from enc2dec.cli.custom import is_custom, open_tokenizer
-from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
+from enc2dec.config import (
+    BatchSettings,
+    Config,
+    CorpusSettings,
+    MemorySettings,
+    ModelSettings,
+    TokenizerSettings,
+)
 from enc2dec.config.base import Bytes, Settings
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS
@@ -20,13 +27,15 @@ Epoch = Annotated[int, typer.Option(min=0, help="Which epoch's order, from 0.")]
 
 Custom = dict[str, Any]
 Command = Callable[..., None]
-SECTIONS = (CorpusSettings, TokenizerSettings, BatchSettings)
+SECTIONS = (CorpusSettings, TokenizerSettings, BatchSettings, ModelSettings, MemorySettings)
 _RENAMED = {
     ("tokenizer", "order"): "vocab_order",
     ("tokenizer", "src_file"): "src_tokenizer",
     ("tokenizer", "trg_file"): "trg_tokenizer",
+    ("tokenizer", "device"): "tokenizer_device",
+    ("memory", "device"): "predict_for",
+    ("memory", "capacity"): "memory",
 }
-_NO_FLAG = {"paths", "device"}
 
 
 def with_config(
@@ -41,7 +50,7 @@ def with_config(
         _RENAMED.get((section.section, key), key): (section, key)
         for section in sections
         for key in section.model_fields
-        if key not in _NO_FLAG and key not in skip
+        if key not in ("paths", *skip)
     }
 
     def decorate(command: Command) -> Command:
@@ -57,13 +66,13 @@ def with_config(
                 changes["corpus"] = {**dict(CorpusSettings()), **changes["corpus"]}
                 changes["corpus"]["paths"] = corpus or []
             if preset := given.pop("model", None):
-                changes["model"] = dict(PRESETS[preset])
+                changes["model"] = PRESETS[preset].model_dump(exclude_unset=True) | changes["model"]
             custom = _take_custom(changes.get("tokenizer", {}), takes_custom)
             given |= {"custom": custom} if takes_custom else {}
             command((Config.load(config) if config else Config()).replace(**changes), **given)
 
         own = list(inspect.signature(command).parameters.values())[1 + takes_custom :]
-        shared = [*_general(BatchSettings in sections), *(_flag(n, *f) for n, f in fields.items())]
+        shared = [*_general(ModelSettings in sections), *(_flag(n, *f) for n, f in fields.items())]
         parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared)]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {p.name: p.annotation for p in parameters}
@@ -84,11 +93,11 @@ def _take_custom(changes: dict[str, Any], allowed: bool) -> Custom:
 
 
 def _general(with_model: bool) -> Iterator[inspect.Parameter]:
-    about = "One TSV or two aligned text files. Without any, the built-in sample."
+    about = "One file of pairs, or two aligned files. Without any, the built-in sample."
     yield _parameter("corpus", list[str], typer.Argument(help=about, show_default=False))
     yield _parameter("config", Path, typer.Option(help="A TOML file of settings to start from."))
     if with_model:
-        option = typer.Option(help="The Transformer's size, for memory.", rich_help_panel="Model")
+        option = typer.Option(help="A preset architecture and size.", rich_help_panel="Model")
         yield _parameter("model", Literal[tuple(PRESETS)], option)
 
 

@@ -9,9 +9,11 @@ from typing import Any
 
 import streamlit as st
 
+from enc2dec.text import byte_size
 from enc2dec.ui.state import visitor
 
 SIDES = {"src": "Source", "trg": "Target"}
+_UNITS = (("rows", "batch_size"), ("tokens", "max_tokens"), ("memory", "max_memory"))
 
 
 def bound(key: str, value: Any, report: Callable[[Any], None]) -> dict[str, Any]:
@@ -73,21 +75,31 @@ def side_picker() -> str:
 
 
 def batch_size() -> None:
-    batching = visitor().config.batching
+    you = visitor()
+    batching, memory = you.config.batching, you.pipe.memory()
 
     def switch(unit: str) -> None:
-        rows, tokens = (32, None) if unit == "rows" else (None, 4096)
-        visitor().change(batching={"batch_size": rows, "max_tokens": tokens})
+        # The memory that the worst batch takes already, so that every pair still fits.
+        first = {"rows": 32, "tokens": 4096, "memory": _rounded(int(memory.peak_bytes.max()))}
+        you.change(batching={key: first[unit] if unit == name else None for name, key in _UNITS})
 
+    unit = "memory" if batching.max_memory else "tokens" if batching.max_tokens else "rows"
     st.segmented_control(
         "Fill a batch by",
-        ["rows", "tokens"],
+        list(dict(_UNITS)),
         required=True,
         width="stretch",
-        help="A token budget bounds rows times the wider side, so long pairs get fewer rows.",
-        **bound("batch_unit", "tokens" if batching.max_tokens else "rows", switch),
+        help="A token budget bounds rows times the wider side, so long pairs get fewer rows. "
+        "A memory budget bounds the predicted tensors of a training step.",
+        **bound("batch_unit", unit, switch),
     )
-    if batching.max_tokens:
+    if batching.max_memory:
+        least = int(memory.cost.peak(1, 1, 1))
+        stops = {batching.max_memory, *(_rounded(int(least * 1.2**n)) for n in range(1, 24))}
+        labelled = {byte_size(stop): stop for stop in (*stops, batching.max_memory)}
+        sizes, tied = sorted(labelled.values()), setting("batching", "max_memory")
+        st.select_slider("Tensors in a step", sizes, format_func=byte_size, **tied)
+    elif batching.max_tokens:
         stops = {batching.max_tokens, *(2**power for power in range(7, 16))}
         st.select_slider("Tokens in a batch", sorted(stops), **setting("batching", "max_tokens"))
     else:
@@ -96,6 +108,12 @@ def batch_size() -> None:
         st.select_slider(
             "Rows in a batch", sorted(stops), **setting("batching", "batch_size", rows)
         )
+
+
+def _rounded(size: int) -> int:
+    """Up to one of 1, 1.25, 1.5 and 1.75 times a power of two."""
+    step = 1 << max(0, size.bit_length() - 3)
+    return -(-size // step) * step
 
 
 def pair_editor() -> None:

@@ -32,6 +32,13 @@ def takeaway(text: str) -> None:
     say(text, "takeaway")
 
 
+def offer(text: str, action: str, on_click: Callable[[], None]) -> None:
+    """A takeaway, with a button that tries what it suggests."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        takeaway(text)
+        st.button(action, on_click=on_click, type="primary")
+
+
 def notes(sentences: Iterable[str]) -> None:
     for sentence in sentences:
         say(sentence, "note")

@@ -26,7 +26,7 @@ PAGES = {
         "padding": ("Padding", "grid_on"),
         "memory": ("Truncation and memory", "content_cut"),
     },
-    "Debug": {"corpus": ("Corpus", "table_rows")},
+    "Debug": {"corpus": ("Corpus", "table_rows"), "audit": ("Audit", "troubleshoot")},
 }
 ICON = (files(__package__) / "icon.svg").read_text(encoding="utf-8")
 STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")

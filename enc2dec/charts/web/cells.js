@@ -32,11 +32,12 @@ function tokenRow(passage) {
 function cellOf(grid, row, column) {
   const id = grid.ids[row][column];
   // So does being the decoder's start: T5 starts with its pad id, and BART with its end id.
-  const first = grid.starts && column === 0;
-  const role = column >= grid.lengths[row] ? "pad" : first ? "start" : grid.roles[id];
+  const at = column - grid.leading[row];
+  const first = grid.starts && at === 0;
+  const role = at < 0 || at >= grid.lengths[row] ? "pad" : first ? "start" : grid.roles[id];
   const linked = grid.first_row + row === grid.linked && role !== "pad";
   // After a cut, <end> sits where a token was, and must not light that token up.
-  const place = role === "end" ? `end${id}` : column - grid.shift;
+  const place = role === "end" ? `end${id}` : at - grid.shift;
   const key = linked ? `${grid.side}${place}` : null;
   const tip = `row ${grid.first_row + row}, column ${column}: ${grid.labels[id]} = ${id}`;
   return { id, role, key, tip, label: grid.labels[id] };
@@ -46,15 +47,15 @@ function tensor(grid, rowHeight) {
   const width = grid.ids[0].length;
   const rows = grid.ids.map((ids, row) => {
     // In a wide tensor, a row's padding is one element: most of a shuffled batch is padding.
-    const drawn = width > 48 ? Math.min(width, grid.lengths[row]) : width;
-    const cells = range(drawn).map((column) => {
+    const from = width > 48 ? Math.min(width, grid.leading[row]) : 0;
+    const to = width > 48 ? Math.min(width, from + grid.lengths[row]) : width;
+    const cells = range(to).slice(from).map((column) => {
       const { id, role, key, tip } = cellOf(grid, row, column);
       return el(`.cell.${role}`, { "data-key": key, "data-tip": tip }, id);
     });
-    const rest = width - drawn;
-    const padding = { style: `grid-column: span ${rest}`, "data-tip": `${rest} × <pad>` };
+    const padding = (n) => n > 0 && el(".cell.pad", { style: `grid-column: span ${n}`, "data-tip": `${n} × <pad>` });
     const aside = grid.linked !== null && grid.first_row + row !== grid.linked;
-    return el(`.row.${aside ? "aside" : ""}`, {}, cells, rest > 0 && el(".cell.pad", padding));
+    return el(`.row.${aside ? "aside" : ""}`, {}, padding(from), cells, padding(width - to));
   });
   const digits = Math.max(2, ...Object.keys(grid.labels).map((id) => id.length));
   const style = `--columns: ${width}; --digits: ${digits}; --row: ${rowHeight}px`;
@@ -68,7 +69,8 @@ function tensorTitle(grid) {
     grid.ids.length < rows && `rows ${grid.first_row} to ${last}`,
     grid.ids[0].length < width && `the first ${grid.ids[0].length} columns`,
   ].filter(Boolean);
-  const shape = ` ${number(rows)} × ${number(width)}${caps.length ? `, showing ${caps.join(", ")}` : ""}`;
+  const size = grid.time_major ? `${number(width)} × ${number(rows)}, drawn transposed` : `${number(rows)} × ${number(width)}`;
+  const shape = ` ${size}${caps.length ? `, showing ${caps.join(", ")}` : ""}`;
   return el(".caption", {}, el("b", {}, grid.title), shape);
 }
 

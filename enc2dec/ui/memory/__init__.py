@@ -1,0 +1,1 @@
+"""The tabs of the memory page, and the controls that they share."""
