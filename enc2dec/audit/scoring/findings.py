@@ -1,0 +1,122 @@
+"""The statistical results, put into words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from enc2dec.audit.records import Finding, Side, Slip
+from enc2dec.audit.scoring.arrays import Floats
+from enc2dec.audit.scoring.runs import Run
+from enc2dec.audit.scoring.strays import Strays
+from enc2dec.corpus import Corpus
+from enc2dec.ragged import Bools, Ints
+from enc2dec.text import counted
+
+_NAMED = 3
+_WIDESPREAD = 0.01  # below this share, doubtful pairs are a note: every corpus has some
+
+
+def as_slip(corpus: Corpus, run: Run) -> Slip:
+    first, last = run.start, run.stop - 1
+    return Slip(corpus.paths[1], corpus[first].line, corpus[last].line, run.offset, first, last)
+
+
+def slip_finding(corpus: Corpus, slips: Sequence[Slip]) -> Finding:
+    longest = sorted(slips, key=lambda slip: slip.first_row - slip.last_row)[:_NAMED]
+    message = "; ".join(_describe(slip) for slip in slips if slip in longest)
+    if len(slips) > _NAMED:
+        message += f"; and there are {len(slips):,} slips in all"
+    # Each slip's first row leads, so that the examples show where the slips start.
+    starts = {slip.first_row: slip for slip in slips}
+    rest = [np.arange(slip.first_row + 1, slip.last_row + 1) for slip in slips]
+
+    def detail(row: int, side: Side) -> str:
+        slip = next(slip for slip in slips if slip.first_row <= row <= slip.last_row)
+        return f"its translation seems to be on line {corpus[row + slip.offset].line}"
+
+    return Finding.at(
+        corpus,
+        {"both": np.concatenate([list(starts), *rest])},
+        "slip",
+        "error" if sum(map(len, rest)) + len(slips) >= 20 else "warning",
+        f"The sides seem to be out of step: {message}.",
+        "Look just above each slip for a line that was split, joined or lost, or let "
+        "`enc2dec clean` re-align the pairs.",
+        heuristic=True,
+        detail=detail,
+    )
+
+
+def _describe(slip: Slip) -> str:
+    distance = "one line" if abs(slip.offset) == 1 else counted(abs(slip.offset), "line")
+    way = "ahead" if slip.offset > 0 else "behind"
+    return f"from line {slip.first_line} to {slip.last_line} the target is {distance} {way}"
+
+
+def swapped_finding(corpus: Corpus, strays: Strays) -> Finding:
+    rows = np.flatnonzero(strays.swapped)
+    return Finding.at(
+        corpus,
+        {"both": rows},
+        "swapped-sides",
+        "warning",
+        f"In {counted(len(rows), 'pair')}, each side is spelt like the other side's language.",
+        "Exchange the source and the target of these pairs.",
+        heuristic=True,
+    )
+
+
+def language_finding(corpus: Corpus, strays: Strays, scores: Floats) -> Finding:
+    src, trg = (strays.crossed[side] | strays.foreign[side] for side in (0, 1))
+    count = int(np.count_nonzero(src | trg))
+
+    def detail(row: int, side: Side) -> str:
+        if strays.foreign[side == "trg"][row]:
+            return "spelt like neither side's language"
+        return f"spelt like the {'source' if side == 'trg' else 'target'}'s language"
+
+    return Finding.at(
+        corpus,
+        {"src": _worst_first(src, scores), "trg": _worst_first(trg, scores)},
+        "wrong-language",
+        "warning" if count >= _WIDESPREAD * len(corpus) else "note",
+        f"In {counted(count, 'pair')}, a side seems not to be in the language of its column.",
+        "Read a few, since lists of names and code look foreign too. Drop those that are wrong.",
+        heuristic=True,
+        detail=detail,
+    )
+
+
+def translation_finding(corpus: Corpus, bad: Bools, scores: Floats, sampled: int) -> Finding:
+    rows = _worst_first(bad, scores)
+    source = f"a sample of {sampled:,} of this corpus's pairs" if sampled else "this corpus"
+    return Finding.at(
+        corpus,
+        {"both": rows},
+        "bad-translation",
+        "warning" if len(rows) >= _WIDESPREAD * len(corpus) else "note",
+        f"{counted(len(rows), 'pair')} may not be translated correctly: by words and lengths "
+        f"learnt from {source}, the sides match no better than lines paired at random.",
+        "Read them from the worst down, and drop those that are wrong. Free translations and "
+        "rare words score low too.",
+        heuristic=True,
+        detail=lambda row, side: f"score {scores[row]:.1f}",
+    )
+
+
+def unrelated_finding(corpus: Corpus, rows: Ints) -> Finding:
+    return Finding.at(
+        corpus,
+        {"both": rows},
+        "unrelated-sides",
+        "warning",
+        "Taken as a whole, the pairs match hardly better than lines paired at random.",
+        "Check that these are the right files or columns, and that neither was sorted or "
+        "shuffled alone. If the sides are not meant to be translations, ignore the scores.",
+        heuristic=True,
+    )
+
+
+def _worst_first(flags: Bools, scores: Floats) -> Ints:
+    rows = np.flatnonzero(flags)
+    return rows[np.argsort(scores[rows], kind="stable")]

@@ -1,0 +1,114 @@
+"""Whether a line is spelt like its own column, like the other one, or like neither.
+
+No language is known in advance: each column's letters and letter triples are counted, and stand
+for its language.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from enc2dec.audit.scoring.arrays import Floats, firsts, hashed, sample, spread, sums
+from enc2dec.audit.scoring.letters import LETTER, MAX_CHARACTERS, Letters, line_lengths, packed
+from enc2dec.ragged import Bools, Ints
+
+MAX_LEARNT = 2**19
+"""The most characters of a column that are learnt from."""
+_BITS = 16
+_SPACE = np.uint16(ord(" "))
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """How the lines of one column are spelt."""
+
+    letters: Ints
+    """How many letters were read. Capitalised words are mostly names, and are passed over."""
+    fit: Floats
+    """The log-probability of those letters in this column."""
+    margin: Floats
+    """How much higher that is than in the other column."""
+
+    def strangeness(self) -> Floats:
+        """How far each line's fit is below the column's usual, in standard deviations."""
+        read = self.letters > 0
+        if not read.any():
+            return np.zeros(len(read))
+        usual = np.median(self.fit[read] / self.letters[read])
+        # As if five usual letters were added, so that one odd word is not a foreign line.
+        shortfall = (usual * self.letters - self.fit) / (self.letters + 5)
+        return shortfall / spread(shortfall[read], least=0.1)
+
+    def usual_margin(self) -> float:
+        """Per letter. Near zero if the two columns are in one language."""
+        read = self.letters > 0
+        return float(np.median(self.margin[read] / self.letters[read])) if read.any() else 0.0
+
+
+class _Grams(NamedTuple):
+    singles: Ints
+    triples: Ints
+    per_line: Ints
+
+
+def spell(src: Sequence[str], trg: Sequence[str]) -> tuple[Spelling, Spelling]:
+    """
+    >>> src = ["the cat and the hat", "the hat and the rat", "и кот и кит"]
+    >>> trg = ["и кот и кит", "и кит и крот", "the rat and the cat"]
+    >>> [(side.margin > 0).tolist() for side in spell(src, trg)]
+    [[True, True, False], [True, True, False]]
+    """
+    learnt = [_grams(Letters.of(_some(lines))) for lines in (src, trg)]
+    counts = [_count(grams, np.ones(len(grams.per_line), bool)) for grams in learnt]
+    # Count again without the lines that fit worst, or foreign lines would vouch for each other.
+    kept = [_usual(_judge([learnt[side]], counts[side], counts[1 - side])) for side in (0, 1)]
+    counts = [_count(grams, lines) for grams, lines in zip(learnt, kept, strict=True)]
+    return (
+        _judge(map(_grams, Letters.in_batches(src)), counts[0], counts[1]),
+        _judge(map(_grams, Letters.in_batches(trg)), counts[1], counts[0]),
+    )
+
+
+def _some(lines: Sequence[str]) -> list[str]:
+    rows = sample(np.minimum(line_lengths(lines), MAX_CHARACTERS) + 1, MAX_LEARNT)
+    return list(dict.fromkeys(lines[row] for row in rows.tolist()))
+
+
+def _usual(spelling: Spelling) -> Bools:
+    return (spelling.margin >= 0) & (spelling.strangeness() < 2)
+
+
+def _grams(letters: Letters) -> _Grams:
+    """Each letter, alone and with its two neighbours."""
+    words = np.flatnonzero(firsts(letters.kinds))
+    read = (letters.kinds[words] >= LETTER) & ~letters.capital[words]
+    opening = np.searchsorted(words, letters.offsets[:-1], "right") - 1
+    read[opening] = letters.kinds[words[opening]] >= LETTER
+    read = np.repeat(read, np.diff(words, append=len(letters.kinds)))
+    at = np.flatnonzero(read)
+    codes = np.append(_SPACE, np.where(read, letters.codes, _SPACE))
+    triples = hashed(packed(codes, at) << np.uint64(16), _BITS)
+    return _Grams(letters.codes.take(at).astype(np.intp), triples, letters.per_line(at))
+
+
+def _count(grams: _Grams, lines: Bools) -> Ints:
+    kept = np.repeat(lines, grams.per_line)
+    return np.stack([np.bincount(ids[kept], minlength=2**_BITS) for ids in grams[:2]])
+
+
+def _judge(parts: Iterable[_Grams], own: Ints, other: Ints) -> Spelling:
+    # One sighting is taken off each count, since it may be the very line that is being judged.
+    own_logs, other_logs = (
+        np.log((np.maximum(counts - 1, 0) + 0.5) / (counts[0].sum() + 1)).astype(np.float32)
+        for counts in (own, other)
+    )
+    found = []
+    for singles, triples, per_line in parts:
+        fit, rival = (
+            sums(logs[0].take(singles) + logs[1].take(triples), per_line)
+            for logs in (own_logs, other_logs)
+        )
+        found.append((per_line, fit, fit - rival))
+    return Spelling(*map(np.concatenate, zip(*found, strict=True)))

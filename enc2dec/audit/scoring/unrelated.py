@@ -1,0 +1,43 @@
+"""How many pairs are no translation, judged against lines that are paired at random."""
+
+import numpy as np
+
+from enc2dec.audit.scoring.arrays import Floats
+from enc2dec.audit.scoring.evidence import PairModel
+from enc2dec.ragged import Ints
+
+_DRAWS = 1000
+PRECISION = 2 / 3
+"""The share of the flagged pairs that are expected to be truly unrelated."""
+
+
+def by_chance(model: PairModel, rows: Ints) -> Floats:
+    """The evidence for some of these rows' lines when paired at random, ascending."""
+    random = np.random.default_rng(0)
+    src = random.integers(len(rows), size=_DRAWS)
+    trg = (src + random.integers(1, max(len(rows), 2), size=_DRAWS)) % len(rows)
+    return np.sort(model.evidence(rows[src], rows[trg]))
+
+
+def separation(evidence: Floats, chance: Floats) -> float:
+    """How often one of the corpus's pairs beats a random one: 1 at best, 0.5 if they are alike."""
+    beaten = np.searchsorted(chance, evidence) + np.searchsorted(chance, evidence, "right")
+    return float(beaten.mean() / 2 / len(chance))
+
+
+def cutoff(evidence: Floats, chance: Floats) -> float:
+    """The evidence up to which most pairs are unrelated: Storey's false discovery rate (2002).
+
+    Half of the unrelated pairs fall below the median of chance, and almost no good ones do. That
+    gives their number, and so their expected share below any cutoff.
+
+    >>> cutoff(np.array([-9.0, -1, 20, 30]), np.array([-8.0, -6, -4, 0]))
+    -1.0
+    >>> cutoff(np.array([-1.0, 20, 30]), np.array([-8.0, -6, -4, 0]))
+    -inf
+    """
+    ordered = np.sort(evidence[evidence <= chance[int(0.95 * len(chance))]])
+    unrelated = 2 * np.count_nonzero(ordered < np.median(chance))
+    expected = unrelated * np.searchsorted(chance, ordered, "right") / len(chance)
+    fine = (expected >= PRECISION * np.arange(1, len(ordered) + 1)) | (ordered < np.median(chance))
+    return float(ordered[fine].max(initial=-np.inf))
