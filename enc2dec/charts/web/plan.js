@@ -1,0 +1,16 @@
+// The two ways to fill a batch. Each card is a button that makes it the plan.
+
+function draw(root, { cards }, emit) {
+  const size = ({ name, bytes, text }) => el(`.${name}`, { style: `flex-grow: ${bytes}`, "data-tip": `${name}: ${text}` });
+  const card = ({ by, chosen, colour, title, budget, settings, figures, worst, parts }) =>
+    el(
+      "button.card",
+      { "aria-pressed": chosen, "data-by": by, style: `--hue: ${colour}`, onclick: () => emit(by) },
+      el(".head", {}, el("b", {}, `${title}: ${budget}`), el(".badge", {}, chosen ? "the plan" : "choose")),
+      el(".muted", {}, settings),
+      el(".figures", {}, Object.entries(figures).map(([name, value]) => el("", {}, el("b", {}, value), el(".muted", {}, name)))),
+      el(".stack", {}, parts.map(size)),
+      el(".legend", {}, el("span", {}, `${worst}:`), parts.slice(0, 2).map(({ name, text }) => el("span", {}, el(`i.${name}`), `${name} ${text}`))),
+    );
+  root.append(el(".cards", {}, cards.map(card)));
+}

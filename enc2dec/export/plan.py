@@ -1,0 +1,99 @@
+"""A plan as a folder that trains anywhere: its settings, its tokenizers and two scripts."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterable
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from textwrap import fill, indent
+
+from enc2dec.config import CorpusSettings, TokenizerSettings
+from enc2dec.config.document import _seen_from
+from enc2dec.corpus import Corpus
+from enc2dec.errors import Enc2DecError
+from enc2dec.export.toolkits import CAVEAT, toolkit_limits
+from enc2dec.files import StrPath, protect_inputs, read_bytes, write_files
+from enc2dec.pipeline import open_corpus
+from enc2dec.planning import TrainingPlan
+from enc2dec.text import quoted
+
+SCRIPTS = ("train.py", "train_transformers.py")
+PAIRS = "pairs.jsonl"
+
+
+def export_plan(
+    plan: TrainingPlan, folder: StrPath, *, protect: Iterable[StrPath] = ()
+) -> list[Path]:
+    """Write all of the folder's files or none, and return them. No input is ever overwritten."""
+    if not isinstance(plan, TrainingPlan):
+        raise Enc2DecError(f"{quoted(plan)} is not a plan", "Make one with plan_training.")
+    folder, config, corpus = Path(folder).expanduser(), plan.asked.config, plan.asked.corpus
+    described = None
+    if _opens_again(config.corpus, corpus):
+        described = config.with_paths(partial(_seen_from, folder.resolve())).corpus
+    texts = {folder / name: text for name, text in _plan_files(plan, described).items()}
+    for source in (*config.files, *corpus.paths, *protect):
+        protect_inputs([source], texts)
+    for script in (folder / name for name in SCRIPTS):
+        if script.is_file() and read_bytes(script, 2**24) != texts[script].encode():
+            cause = "a different script is already there, so nothing was written"
+            raise Enc2DecError(cause, "Move it, or choose another folder.", script)
+    write_files(dict(texts.items()))
+    return list(texts)
+
+
+def plan_archive(plan: TrainingPlan) -> bytes:
+    """The same as a zip for another machine: it holds the pairs, in place of a path to them."""
+    settings = plan.asked.config.corpus
+    named = not settings.paths and _opens_again(settings, plan.asked.corpus)
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
+        for name, text in _plan_files(plan, settings if named else None).items():
+            zipped.writestr(name, text.encode("utf-8", "backslashreplace"))
+    return archive.getvalue()
+
+
+def script(name: str) -> str:
+    return (files(__package__) / "scripts" / name).read_text(encoding="utf-8")
+
+
+def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, str]:
+    """With no settings that lead to the corpus, its pairs are written out too."""
+    pipe = plan.asked
+    src, trg = pipe.src_tok.to_json(), pipe.trg_tok.to_json()
+    texts = {"src.tokenizer.json": src, "trg.tokenizer.json": trg}
+    saved = TokenizerSettings(src_file="src.tokenizer.json", trg_file="trg.tokenizer.json")
+    if corpus is None:
+        corpus = CorpusSettings(paths=[PAIRS], src="src", trg="trg")
+        rows = ({"src": pair.src, "trg": pair.trg} for pair in pipe.corpus)
+        texts[PAIRS] = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return {
+        "enc2dec.toml": plan.config.replace(corpus=corpus, tokenizer=saved).to_toml(),
+        **texts,
+        **{name: script(name) for name in SCRIPTS},
+        "plan.txt": _account(plan, PAIRS in texts),
+    }
+
+
+def _opens_again(settings: CorpusSettings, corpus: Corpus) -> bool:
+    """Not so for pairs made in memory, uploaded or piped in, or a file that has since changed."""
+    if not all(Path(path).expanduser().is_file() for path in settings.paths):
+        return False
+    try:
+        return open_corpus(settings).digest == corpus.digest
+    except Enc2DecError:
+        return False
+
+
+def _account(plan: TrainingPlan, copied: bool) -> str:
+    paragraphs = [plan.summary, *plan.reasons]
+    if copied:
+        paragraphs.append(
+            f"{PAIRS} is a copy of the corpus, with the same rows. Line numbers above are the "
+            "original's."
+        )
+    paragraphs += ["To train: python train.py --steps 100", f"In other toolkits. {CAVEAT}"]
+    blocks = [f"{t.name}. {t.counts}\n{indent(t.settings, '    ')}" for t in toolkit_limits(plan)]
+    return "\n\n".join([*(fill(text, 100) for text in paragraphs), *blocks]) + "\n"
