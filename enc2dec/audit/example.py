@@ -1,4 +1,4 @@
-"""The built-in sample is clean, so this spoils a copy of it, to give the audit something to find."""
+"""The built-in sample is clean, so this spoils a copy, to give the audit something to find."""
 
 import html
 import random
@@ -32,7 +32,7 @@ def dirtied_sample(seed: int = 0) -> tuple[Corpus, Corpus]:
     chance, pairs = random.Random(seed), [(pair.src, pair.trg) for pair in sample_corpus()]
     pairs, test = pairs[:-HELD_OUT], pairs[-HELD_OUT:]
 
-    # One target goes missing, and another is cut in two: between them, the target is one ahead.
+    # One target goes missing, and another is cut in two: between them, the sides are out of step.
     first = chance.randrange(len(pairs) // 3, len(pairs) // 2)
     slip = range(first, first + SLIPPED)
     *targets, last = [pairs[row][1] for row in slip[1:]]

@@ -15,6 +15,12 @@ STRETCHES = 120
 BARS = 48
 WORST = 30
 PER_BAR = 10
+CAUSES = {
+    "bad translation": ("bad-translation",),
+    "in a slip": ("slip",),
+    "copy or wrong language": ("copy", "wrong-language", "swapped-sides"),
+}
+"""Why a score is low, by the codes of the findings that say so."""
 
 
 def findings_view(report: Report, corpus: Corpus) -> View:
@@ -26,37 +32,40 @@ def findings_view(report: Report, corpus: Corpus) -> View:
 
 def scores_view(report: Report, corpus: Corpus) -> View:
     """The histogram of the scores over the worst pairs. A bar opens its own pairs."""
-    order = worst_first(report)
-    scores = report.scores[order]
-    flagged = np.isin(order, rows_with(report, "bad-translation"))
-    counts, edges = np.histogram(scores, BARS)
+    order = worst_first(report, corpus)
+    causes = np.full(len(corpus), len(CAUSES))
+    for number, codes in enumerate(CAUSES.values()):
+        causes[rows_with(report, *codes)] = number
+    counts, edges = np.histogram(report.scores[order], BARS)
     stops = np.cumsum(counts).tolist()
 
     def pairs(start: int, stop: int) -> list[Data]:
-        rows = order[start:stop].tolist()
-        return [pair_data(corpus, row, score=f"{report.scores[row]:.2f}") for row in rows]
+        return [
+            pair_data(corpus, row, score=f"{report.scores[row]:.2f}", cause=int(causes[row]))
+            for row in order[start:stop].tolist()
+        ]
 
     bars = [
         {
-            "range": f"{edges[at]:.2f} to {edges[at + 1]:.2f}",
+            "range": f"{edges[at]:z.2f} to {edges[at + 1]:z.2f}",
             "count": stop - start,
-            "flagged": int(flagged[start:stop].sum()),
+            "parts": np.bincount(causes[order[start:stop]], minlength=len(CAUSES) + 1).tolist(),
             "pairs": pairs(start, min(stop, start + PER_BAR)),
         }
         for at, (start, stop) in enumerate(zip([0, *stops], stops, strict=False))
     ]
-    marks = [[at / BARS, f"{edges[at]:.1f}"] for at in range(0, BARS + 1, BARS // 6)]
-    return audit_view("scores", bars=bars, ticks=marks, worst=pairs(0, WORST))
+    marks = [[at / BARS, f"{edges[at]:z.1f}"] for at in range(0, BARS + 1, BARS // 6)]
+    return audit_view("scores", causes=list(CAUSES), bars=bars, ticks=marks, worst=pairs(0, WORST))
 
 
-def worst_first(report: Report) -> Ints:
-    """The rows that have a score, from the lowest up."""
+def worst_first(report: Report, corpus: Corpus) -> Ints:
+    """The rows from the lowest score up. One with an empty side has nothing to be judged by."""
     order = np.argsort(report.scores, kind="stable")
-    return order[np.isfinite(report.scores[order])]
+    return order[~corpus.blank[order]]
 
 
-def rows_with(report: Report, code: str) -> Ints:
-    found = (finding.rows for finding in report.findings if finding.code == code)
+def rows_with(report: Report, *codes: str) -> Ints:
+    found = (finding.rows for finding in report.findings if finding.code in codes)
     return np.concatenate([np.empty(0, np.int64), *found])
 
 

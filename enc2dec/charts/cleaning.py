@@ -1,6 +1,6 @@
 """What cleaning keeps, what each rule costs, and the pairs before and after."""
 
-from enc2dec.audit import CLEANING, Change, Cleaned
+from enc2dec.audit import CHECKS, CLEANING, Change, Cleaned, Report
 from enc2dec.charts.audit import LISTED, audit_view, clipped, pair_data
 from enc2dec.charts.changes import marked_changes
 from enc2dec.charts.view import Data, View
@@ -10,7 +10,8 @@ _MOVES = {"slip", "swapped-sides"}
 """These put another sentence in a text's place, so the words that the two share mean nothing."""
 
 
-def cleaning_view(cleaned: Cleaned, corpus: Corpus) -> View:
+def cleaning_view(cleaned: Cleaned, report: Report, corpus: Corpus) -> View:
+    guesses = {check.code for check in (*CHECKS.values(), *report.findings) if check.heuristic}
     changes = {change.row: change for change in cleaned.changes}
     rejected = {pair.row: pair for pair in cleaned.rejected}
 
@@ -19,14 +20,13 @@ def cleaning_view(cleaned: Cleaned, corpus: Corpus) -> View:
             pair = rejected[row]
             moved = {"trg": clipped(pair.trg)} if pair.trg_line != pair.line else {}
             return pair_data(corpus, row, detail=f"rejected: {', '.join(pair.reasons)}") | moved
-        if row in changes:
-            return pair_data(corpus, row) | _marked(changes[row], corpus.monolingual)
-        return pair_data(corpus, row)
+        return pair_data(corpus, row) | _marked(changes[row], corpus.monolingual)
 
     rules = [
         {
             "name": effect.name,
             "kind": effect.kind,
+            "heuristic": effect.name in guesses,
             "description": CLEANING[effect.name].description,
             "changed": effect.changed,
             "rejected": effect.rejected,
@@ -39,7 +39,8 @@ def cleaning_view(cleaned: Cleaned, corpus: Corpus) -> View:
     ]
     totals = [len(cleaned.kept) - len(changes), len(changes), len(rejected)]
     idle = [effect.name for effect in cleaned.effects if not len(effect.rows)]
-    return audit_view("cleaning", totals=totals, rules=rules, idle=idle)
+    touched = [outcome(row) for row in sorted([*changes, *rejected])[:LISTED]]
+    return audit_view("cleaning", totals=totals, rules=rules, idle=idle, all=touched)
 
 
 def _marked(change: Change, monolingual: bool) -> Data:

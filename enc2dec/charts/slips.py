@@ -47,11 +47,11 @@ def slips_view(report: Report, corpus: Corpus) -> View:
 
 def describe(slip: Slip) -> str:
     """
-    >>> describe(Slip("a.de", 951, 1022, -1, 950, 1021))
-    'From line 951 to 1022 the target is 1 line ahead'
+    >>> describe(Slip("a.de", 951, 1022, 1, 950, 1021))
+    'From line 951 to 1022 the target is one line ahead'
     """
-    lines = counted(abs(slip.offset), "line")
-    way = "ahead" if slip.offset < 0 else "behind"
+    lines = "one line" if abs(slip.offset) == 1 else counted(abs(slip.offset), "line")
+    way = "ahead" if slip.offset > 0 else "behind"
     return f"From line {slip.first_line} to {slip.last_line} the target is {lines} {way}"
 
 

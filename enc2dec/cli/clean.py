@@ -16,7 +16,7 @@ from enc2dec.export.cleaned import corpus_files, default_names, formats_for
 from enc2dec.export.rejects import rejects_text
 from enc2dec.export.report_json import cleaning_record
 from enc2dec.export.report_text import outcome, reading_notes
-from enc2dec.files import protect_inputs, write_files
+from enc2dec.files import StrPath, protect_inputs, write_files
 from enc2dec.text import quoted, visible
 
 SHOWN_CHARACTERS = 110
@@ -56,7 +56,8 @@ def command(
     inputs = auditing.input_files(context, config, sets)
     protect_inputs(inputs, [*(out or ()), *([rejected] if rejected else ())])
 
-    files, notes = {}, []
+    files: dict[StrPath, str] = {}
+    notes = []
     with output.progress_on_stderr() as progress:
         corpus, report = auditing.run_audit(config, custom, sets, True, progress)
         progress("Cleaning", 0)
@@ -67,17 +68,22 @@ def command(
             rejected = rejected or str(Path(paths[0]).with_suffix(".rejected.jsonl"))
             protect_inputs([*inputs, *corpus.paths], [*paths, rejected])
             kept = corpus_files(cleaned.kept, paths)
-            files = {**kept.texts, rejected: rejects_text(cleaned.rejected, rejected)}
+            files.update(kept.texts.items())
+            files[rejected] = rejects_text(cleaned.rejected, rejected)
             notes = list(kept.notes)
     if not dry_run:
-        write_files({path: text for path, text in files.items()})
+        write_files(files)
 
     if as_json:
         written = {"dry_run": dry_run, "paths": list(files), "notes": output.note_records(notes)}
         return output.print_json(cleaning_record(cleaned, corpus) | written)
     _print(cleaned, corpus, examples)
     output.print_notes([*reading_notes(corpus, report), *notes])
-    print("A dry run: nothing was written." if dry_run else visible(f"Wrote {', '.join(files)}"))
+    print(
+        "A dry run: nothing was written."
+        if dry_run
+        else visible(f"Wrote {', '.join(map(str, files))}")
+    )
 
 
 def _known(given: Names) -> list[str]:

@@ -19,7 +19,8 @@ from enc2dec.text import visible
 
 _MOUNT = """
 for (const source of document.querySelectorAll("section > script")) {
-  mount({ parentElement: source.parentElement, data: new TextEncoder().encode(source.textContent) });
+  const data = new TextEncoder().encode(source.textContent);
+  mount({ parentElement: source.parentElement, data });
 }
 """
 _STYLE = """

@@ -60,7 +60,7 @@ def reading_notes(corpus: Corpus, report: Report) -> list[Note]:
 
 
 def _finding(finding: Finding, examples: int, monolingual: bool) -> Iterator[str]:
-    guess = " (heuristic)" * finding.heuristic
+    guess = " (heuristic)" * (finding.heuristic and "heuristic" not in finding.message)
     yield f"{finding.severity:<{len(INDENT)}}{finding.code}{guess}: {finding.message}"
     for place in (*finding.places, *finding.elsewhere):
         side = {"src": " (source)", "trg": " (target)", "both": ""}[place.side] * (not monolingual)

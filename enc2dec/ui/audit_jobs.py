@@ -59,4 +59,4 @@ def clean(
         name: zlib.compress(text.encode("utf-8", "backslashreplace"), 1)
         for name, text in texts.items()
     }
-    return Cleaning(outcome(cleaned), cleaning_view(cleaned, corpus), notes, packed)
+    return Cleaning(outcome(cleaned), cleaning_view(cleaned, report, corpus), notes, packed)

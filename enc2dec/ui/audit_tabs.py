@@ -9,8 +9,8 @@ from enc2dec.ui.audits import Audit
 
 SCORES = (
     "The score is a heuristic, learnt from this corpus alone: how well each side's words, length "
-    "and numbers explain the other's. It ranks pairs for a person to read, and needs a few "
-    "thousand pairs to be sharp."
+    "and numbers explain the other's. Higher is better. It ranks pairs for a person to read, and "
+    "those with an empty side are left out."
 )
 ONE_SIDE = "One text file has no translations, so there is nothing to score or to align."
 
@@ -35,7 +35,7 @@ def findings_tab(audit: Audit) -> None:
 
 def scores_tab(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
-    order = worst_first(report)
+    order = worst_first(report, corpus)
     if not len(order):
         draw.takeaway(ONE_SIDE if corpus.monolingual else "No pair has a score.")
         return audits.show_code("print(len(report.scores))")
@@ -43,12 +43,13 @@ def scores_tab(audit: Audit) -> None:
     draw.takeaway(
         f"Line {corpus.lines[order[0]]} looks least like a translation. "
         f"{flagged:,} of {counted(len(corpus), 'pair')} ({percent(flagged / len(corpus))}) "
-        "score low enough to be flagged."
+        "are flagged as bad translations."
     )
     audit.draw(scores_view(report, corpus), "audit_scores")
     draw.say(SCORES)
     audits.show_code(
-        "for row in report.scores.argsort(kind='stable')[:10]:",
+        "order = report.scores.argsort(kind='stable')",
+        "for row in order[~corpus.blank[order]][:10]:",
         "    print(corpus[row].line, f'{report.scores[row]:.2f}')",
     )
 
@@ -60,7 +61,7 @@ def slips_tab(audit: Audit) -> None:
         rows = sum(slip.last_row + 1 - slip.first_row for slip in report.slips)
         others = len(report.slips) - 1
         more = f" With {counted(others, 'other slip')}, that" if others else " That"
-        draw.takeaway(f"{describe(longest)}.{more} gives {counted(rows, 'source')} a wrong target.")
+        draw.takeaway(f"{describe(longest)}.{more} puts {counted(rows, 'pair')} out of step.")
         audit.draw(slips_view(report, corpus), "audit_slips")
     else:
         none = f"No slip was found in {counted(len(corpus), 'pair')}."

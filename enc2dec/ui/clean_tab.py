@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from enc2dec.audit import CLEANING
+from enc2dec.audit import CLEANING, Report
 from enc2dec.export.cleaned import Format, formats_for
 from enc2dec.ui import audit_jobs, audits, background, controls, draw
 from enc2dec.ui.audits import Audit
@@ -16,7 +16,7 @@ FORMATS = {"aligned": "Two aligned files", "tsv": "TSV", "jsonl": "JSONL", "text
 def clean_tab(audit: Audit) -> None:
     picture, panel = st.columns([2.3, 1], gap="medium")
     with panel:
-        rules = _choose_rules()
+        rules = _choose_rules(audit.report)
         formats = formats_for(audit.corpus)
         format: Format = st.selectbox("Format", formats, format_func=FORMATS.__getitem__)
     run = partial(audit_jobs.clean, audit.corpus, audit.report, rules, format)
@@ -37,14 +37,24 @@ def clean_tab(audit: Audit) -> None:
     )
 
 
-def _choose_rules() -> tuple[str, ...]:
-    chosen: dict[str, list[str]] = st.session_state.setdefault("audit_rules", {})
+def _choose_rules(report: Report) -> tuple[str, ...]:
+    """Only the rules that answer a finding are offered at first. The others stay as they were."""
+    defaults = {name for name, rule in CLEANING.items() if rule.default}
+    chosen: set[str] = st.session_state.setdefault("audit_rules", defaults)
+
+    def choose(offered: list[str], picked: list[str]) -> None:
+        chosen.difference_update(offered)
+        chosen.update(picked)
+
+    pickers = st.container()
+    every = st.toggle("Offer every rule", key="audit_every_rule", persist_state="session")
+    wanted = set(CLEANING) if every else {finding.code for finding in report.findings}
     for kind, title in KINDS.items():
-        names = [name for name, rule in CLEANING.items() if rule.kind == kind]
-        value = chosen.setdefault(kind, [name for name in names if CLEANING[name].default])
-        tie = controls.bound(f"audit_{kind}s", value, partial(chosen.__setitem__, kind))
-        st.pills(title, names, selection_mode="multi", **tie)
-    return tuple(name for name, rule in CLEANING.items() if name in chosen[rule.kind])
+        if names := [n for n, rule in CLEANING.items() if rule.kind == kind and n in wanted]:
+            picked = [name for name in names if name in chosen]
+            tie = controls.bound(f"audit_{kind}s", picked, partial(choose, names))
+            pickers.pills(title, names, selection_mode="multi", wrap=True, **tie)
+    return tuple(name for name in CLEANING if name in chosen)
 
 
 def _downloads(cleaning: audit_jobs.Cleaning) -> None:
