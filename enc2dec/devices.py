@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     import torch
 
 Device: TypeAlias = "str | torch.device"
-CHOICES = ("cpu", "cuda", "mps", "auto")
 
 
 def find_device(name: Device) -> "torch.device":

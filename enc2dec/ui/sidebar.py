@@ -13,6 +13,7 @@ from enc2dec.files import decode_document
 from enc2dec.text import counted
 from enc2dec.ui import bringing, draw, training
 from enc2dec.ui.controls import SIDES
+from enc2dec.ui.devices import device_controls
 from enc2dec.ui.state import visitor
 
 
@@ -47,7 +48,7 @@ def _resend() -> None:
 def _more_settings() -> None:
     if len(bringing.in_use()) < len(SIDES):
         training.further_controls()
-    training.device_control()
+    device_controls()
     _downloads()
     _settings_file()
 

@@ -7,9 +7,8 @@ import streamlit as st
 from enc2dec.config import Kind, TokenizerSettings
 from enc2dec.config.styles import Alphabet, Marker, Normalise, Splitting, Style, Tie
 from enc2dec.config.tokenizer import DEFAULT_BPE_SIZE, SUBWORD_KINDS
-from enc2dec.devices import CHOICES
-from enc2dec.ui import bringing, draw
-from enc2dec.ui.controls import SIDES, bound, optional_slider, setting
+from enc2dec.ui import bringing
+from enc2dec.ui.controls import bound, optional_slider, setting
 from enc2dec.ui.state import visitor
 
 SIZES = (300, 400, 500, 600, 800, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12000, 16000, 32000)
@@ -103,21 +102,6 @@ def further_controls() -> None:
     if settings.kind not in SUBWORD_KINDS:
         order = setting("tokenizer", "order")
         st.radio("Number tokens by", ["frequency", "first-seen"], horizontal=True, **order)
-
-
-def device_control() -> None:
-    """Every choice is listed, since asking which are here would load torch."""
-    you = visitor()
-    st.segmented_control(
-        "Count, train and encode on",
-        list(dict.fromkeys([*CHOICES, you.config.tokenizer.device])),
-        required=True,
-        help="The tokens are the same on each. cuda is an NVIDIA GPU, and mps an Apple one. "
-        "auto is the CPU, since no GPU has been measured to be faster at this.",
-        **setting("tokenizer", "device"),
-    )
-    for note in dict.fromkeys(note for side in SIDES for note in you.pipe.side(side).run.notes):
-        draw.say(note)
 
 
 def _rules(settings: TokenizerSettings) -> None:

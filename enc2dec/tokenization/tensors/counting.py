@@ -65,7 +65,7 @@ def name_words(words: Rows) -> Tensor:
         lefts = where_true(place & 1 == 0)
         followed = (place > 0).roll(-1)
         right = (cells + 1).roll(-1) * followed
-        distinct, cells = (cells << 31 | right)[lefts].unique(return_inverse=True)
+        distinct, cells = torch.unique((cells << 31 | right)[lefts], return_inverse=True)
         owners, place = owners[lefts], place[lefts] >> 1
 
         whole = (place == 0) & (place == 0).roll(-1)
@@ -81,7 +81,7 @@ def in_order_seen(names: Tensor) -> tuple[Tensor, Tensor]:
     >>> in_order_seen(torch.tensor([9, 9, 4, 9]))
     (tensor([0, 0, 1, 0]), tensor([0, 2]))
     """
-    distinct, groups = names.unique(return_inverse=True)
+    distinct, groups = torch.unique(names, return_inverse=True)
     first_at = least(indices(names), groups, len(distinct), default=len(names))[groups]
     is_first = first_at == indices(names)
     return running_total(is_first)[first_at], where_true(is_first)

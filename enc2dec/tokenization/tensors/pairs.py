@@ -68,7 +68,7 @@ class Pairs:
     def _enter(self, at: Tensor) -> None:
         """Count the pairs that start here. They hold a new symbol, so none is in the table yet."""
         left, right = self.symbol[at], self.symbol[self.after[at]]
-        distinct, numbers = (left * self._symbols + right).unique(return_inverse=True)
+        distinct, numbers = torch.unique(left * self._symbols + right, return_inverse=True)
         left, right = distinct // self._symbols, distinct % self._symbols
         allowed, tie = self._judge(left, right)
         counts = (~allowed * BARRED).scatter_add_(0, numbers, self.weight[at])
