@@ -96,7 +96,7 @@ def _fold(character: str) -> int:
     category = unicodedata.category(character)
     if category == "Nd":
         return ord("0") + unicodedata.decimal(character)
-    if category[0] not in "LMN" and category not in ("Sc", "So"):
+    if category[0] not in "LMN" and category not in ("Sc", "So", "Co", "Cn"):
         return 0
     bare = regex.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", character.casefold()))
     return ord(bare if len(bare) == 1 else character.lower()[0]) if bare else 0

@@ -1,8 +1,9 @@
 """Cleaning: repair first, and then filter what the repairs have left. It touches no file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
 
+ROUNDS = 10
 Marks = dict[str, Bools]
 """For each rule, the rows that it touched."""
 
@@ -34,7 +36,7 @@ def clean_corpus(corpus: Corpus, report: Report, rules: Iterable[str] | None = N
     chosen = _choose(rules)
     names, own = [rule.name for rule in chosen], np.arange(len(corpus))
     order, matched = realigned(len(corpus), report.slips if "slip" in names else ())
-    moved = replace(corpus, trg=tuple(corpus.trg[row] for row in order.tolist()))
+    moved = replace(corpus, trg=tuple(corpus.trg[row] for row in order.tolist()), line_counts=None)
     swapped = _reported(report, "swapped-sides", order) & ("swapped-sides" in names)
     evidence, changed = _repair(Evidence.of(_exchanged(moved, swapped), report.against), chosen)
     changed = {"slip": order != own, "swapped-sides": swapped, **changed}
@@ -85,24 +87,34 @@ def _exchanged(corpus: Corpus, swapped: Bools) -> Corpus:
 
 
 def _repair(evidence: Evidence, rules: Iterable[CleaningRule]) -> tuple[Evidence, Marks]:
-    """Each repair is given the rows that its check flagged, and those that another has changed."""
+    """Repair the texts that the checks flag, and measure the result."""
+    fixes = {rule.name: rule.fix for rule in rules if rule.fix}
+    flagged = [CHECKS[name].find(evidence).rows for name in fixes]
+    changed = {name: np.zeros(len(evidence.corpus), bool) for name in fixes}
     texts = {side: list(column.texts) for side, column in evidence.columns.items()}
-    touched: dict[str, set[int]] = {side: set() for side in texts}
-    changed: Marks = {}
-    for rule in rules:
-        if rule.fix is None:
-            continue
-        changed[rule.name] = np.zeros(len(evidence.corpus), bool)
-        for side, rows in CHECKS[rule.name].find(evidence).rows.items():
-            for row in touched[side].union(rows.tolist()):
-                if (fixed := rule.fix(texts[side][row])) != texts[side][row]:
-                    texts[side][row], changed[rule.name][row] = fixed, True
-                    touched[side].add(row)
-    if not any(touched.values()):
+    for side, column in texts.items():
+        for row in {row for rows in flagged for row in rows[side].tolist()}:
+            column[row], used = _fixed(column[row], fixes)
+            for name in used:
+                changed[name][row] = True
+    if not any(marks.any() for marks in changed.values()):
         return evidence, changed
     src, trg = tuple(texts["src"]), tuple(texts.get("trg", texts["src"]))
     repaired = Evidence.of(replace(evidence.corpus, src=src, trg=trg))
     return replace(repaired, against=evidence.against), changed
+
+
+def _fixed(text: str, fixes: Mapping[str, Callable[[str], str]]) -> tuple[str, set[str]]:
+    """One repair can uncover work for another, so they go round until none finds any."""
+    used, idle = set(), 0
+    for name, fix in islice(cycle(fixes.items()), ROUNDS * len(fixes)):
+        before, text = text, fix(text)
+        idle = idle + 1 if text == before else 0
+        if not idle:
+            used.add(name)
+        elif idle == len(fixes):
+            break
+    return text, used
 
 
 def _results(

@@ -52,6 +52,11 @@ class Evidence:
     def trg(self) -> Column:
         return self.columns.get("trg", self.src)
 
+    def rows_read(self, side: Side) -> int:
+        """A side's rows, less the empty ones that were added to the shorter of two files."""
+        counts = self.corpus.line_counts or (0, 0)
+        return len(self.corpus) - (max(counts) - counts[side == "trg"])
+
     @property
     def whole(self) -> Side:
         """The side that stands for a whole row."""

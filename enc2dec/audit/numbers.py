@@ -36,17 +36,21 @@ def unmatched(src: str, trg: str) -> tuple[list[str], list[str]]:
 
 def _missing(numbers: list[str], others: list[str]) -> list[str]:
     """A date or a time is there if all its parts are, in any order."""
-    known = {form for n in others for part in (n, *_DIGITS.findall(n)) for form in _forms(part)}
-    known.add("")  # nothing but zeros, as in 15:00
+    parts = {part for number in others for part in (number, *_DIGITS.findall(number))}
+    written = {"", *map(_bare, parts)}  # "" is nothing but zeros, as in 15:00
+    meant = {form for part in parts for form in _forms(part)}
+
+    def known(part: str) -> bool:
+        return _bare(part) in meant or not written.isdisjoint(_forms(part))
 
     def found(number: str) -> bool:
-        return _bare(number) in known or all(_bare(p) in known for p in _DIGITS.findall(number))
+        return known(number) or all(map(known, _DIGITS.findall(number)))
 
     return [number for number in numbers if not found(number)]
 
 
 def _forms(number: str) -> list[str]:
-    """The number, and the same hour on the other clock or the same year in the Thai calendar."""
+    """The number, its hour on the other clock, its Thai year, and its decade or century."""
     values = []
     if number.isdecimal() and len(number) <= 4:
         value = int(number)
@@ -54,7 +58,9 @@ def _forms(number: str) -> list[str]:
             values = [value + 12 if value <= 12 else value - 12]
         elif value > 1000:
             values = [value + BUDDHIST_ERA, value - BUDDHIST_ERA]
-    return [_bare(number), *(_bare(str(value)) for value in values)]
+            if value % 10 == 0:
+                values += [value % 100, value // 100 + 1]
+    return [_bare(number), *(_bare(str(value)) for value in values if value)]
 
 
 def _bare(number: str) -> str:

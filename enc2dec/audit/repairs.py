@@ -10,7 +10,8 @@ from enc2dec.audit.characters import CONTROL, INVISIBLE, SOUTH_EAST_ASIAN
 
 # A tokenizer that came after the escaping leaves "& amp ;".
 _ESCAPE = regex.compile(
-    r"&(#?\w{1,32});|& ?(amp|apos|quot|lt|gt|# ?\d{2,5}) ;| @([-.,])@ ", regex.A
+    r"&(\w{2,32}|#\d{1,7}|#[xX][\da-fA-F]{1,6});|& ?(amp|apos|quot|lt|gt|# ?\d{2,5}) ;| @([-.,])@ ",
+    regex.A,
 )
 _NAMED = {**html5, "bar;": "|", "bra;": "[", "ket;": "]"}  # the last three are old Moses's
 _CONTROLS = regex.compile(rf"(?:(?<! ) +)?{CONTROL}[ {CONTROL}]*", regex.V1)

@@ -58,15 +58,15 @@ def audit_corpus(
         progress("Running the rules", done / len(CHECKS))
         findings.append(check.run(evidence))
 
-    slips: tuple[Slip, ...] = ()
+    slips: list[Slip] = []
     values = np.empty(0)
     if scores and not corpus.monolingual:
         from enc2dec.audit.statistical import judge
 
         judgement = judge(corpus, progress)
-        slips, values = tuple(judgement.slips), judgement.scores
+        slips, values = list(judgement.slips), judgement.scores
         findings += judgement.findings
-    findings.append(uneven_files(evidence, slips))
+    uneven, slips = uneven_files(evidence, slips, values)
     progress("Running the rules", 1)
-    found = ranked(finding for finding in findings if finding is not None)
-    return Report(found, slips, values, len(corpus), corpus.digest, held_out)
+    found = ranked(filter(None, [*findings, *uneven]))
+    return Report(found, tuple(slips), values, len(corpus), corpus.digest, held_out)

@@ -28,7 +28,8 @@ _TAG = regex.compile(r"""</(?![sw]>)\w[\w:]*>|<(?:br|hr|p|\w+ [\w:-]+=["'][^<>]*
 
 
 def empty(evidence: Evidence) -> Hits:
-    return _each_side(evidence, lambda column: np.flatnonzero(~column.has(Kind.INK)))
+    blank = {side: ~column.has(Kind.INK) for side, column in evidence.columns.items()}
+    return Hits({side: np.flatnonzero(blank[side][: evidence.rows_read(side)]) for side in blank})
 
 
 def control_characters(evidence: Evidence) -> Hits:
@@ -93,9 +94,10 @@ def special_tokens(evidence: Evidence) -> Hits:
 
 
 def stray_spaces(evidence: Evidence) -> Hits:
-    return _each_side(
-        evidence, lambda column: np.flatnonzero(column.measures.stray_space & column.has(Kind.INK))
-    )
+    def suspects(column: Column) -> Bools:
+        return column.measures.stray_space & column.has(Kind.INK)
+
+    return _repairable(evidence, repairs.tidy_spaces, suspects)
 
 
 def long_words(evidence: Evidence) -> Hits:
@@ -115,13 +117,13 @@ def long_lines(evidence: Evidence) -> Hits:
 
 
 def difference(before: str, after: str) -> str:
-    """Two texts from the word in which they first differ.
+    """Two texts, from a little before their first difference.
 
     >>> difference("so it&apos;s", "so it's")
     '"it&apos;s" becomes "it\\'s"'
     """
     at = _same_until(before, after)
-    start = max(before.rfind(" ", 0, at) + 1, at - 12)
+    start = max(before[:at].rstrip(" ").rfind(" ") + 1, at - 12)
     return f"{quoted(before[start:], 30)} becomes {quoted(after[start:], 30)}"
 
 

@@ -63,12 +63,13 @@ def over_limits(evidence: Evidence) -> Hits:
         return Hits({})
     src, trg = evidence.encoded["src"], evidence.encoded["trg"]
     sequences = Sequences.of(evidence.corpus, src.ids, trg.ids, Markers.of(src.tok, trg.tok))
-    losses = count_losses(sequences, apply_limits(sequences, settings))
+    lengths_only = settings.model_copy(update={"max_memory": None})  # there is no model here
+    losses = count_losses(sequences, apply_limits(sequences, lengths_only))
     left_out = np.union1d(losses.dropped, losses.over_budget)
 
     def detail(row: int, side: Side) -> str:
         fate = "left out" if evidence.corpus.lines[row] in left_out else "cut"
-        return f"{fate}: it needs {sequences.src.lengths[row]} and {sequences.trg_cells[row]} cells"
+        return f"{fate}: it needs {sequences.src_cells[row]} and {sequences.trg_cells[row]} cells"
 
     remark = (
         f"The limits cut {len(losses.cut):,}, leave out {len(left_out):,} and leave "

@@ -1,62 +1,130 @@
-"""Where two files of unequal length part."""
+"""Where two files of unequal length part.
+
+The slips found from the words say it best. But they need the scores, and span only a few lines.
+So lengths have a second try: counted from the top, the files fit until the first fault, and
+counted from the end, back to the last. Failing that, the files part where the scores fall.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enc2dec.audit.evidence import Evidence
 from enc2dec.audit.pair_rules import length_gaps
-from enc2dec.audit.records import Finding, Side, Slip
+from enc2dec.audit.records import Finding, Slip
+from enc2dec.ragged import Ints
 from enc2dec.text import counted
 
-WORST_GAP = 4
+WORST_GAP = 3
 """Gaps are capped, so that one wild pair cannot move the answer."""
+NEAR = 10
+"""Rows. Faults as close as this cannot be told apart."""
+TELLING = 0.1
+"""Below this squared signal-to-noise ratio of a row, lengths are of no use."""
+DOUBT = 3
+CONVINCING = 12
+"""The log odds that it takes to believe in a second fault, or to propose a slip."""
 
 
-def true_rows(evidence: Evidence) -> dict[Side, int]:
-    """How many rows each side has without the empty ones that filled up the shorter file."""
-    src, trg = evidence.corpus.line_counts or (0, 0)
-    rows = len(evidence.corpus)
-    return {"src": rows - max(0, trg - src), "trg": rows - max(0, src - trg)}
-
-
-def uneven_files(evidence: Evidence, slips: Sequence[Slip]) -> Finding | None:
-    corpus, rows = evidence.corpus, true_rows(evidence)
-    extra = rows["trg"] - rows["src"]
-    if not extra or corpus.line_counts is None:
-        return None
-    shared = min(rows.values())
-    # A slip that closes again, with aligned rows after it, does not explain the difference.
-    lasting = _last_run(slips) if slips and slips[-1].offset == extra else None
-    row = _by_length(evidence, shared, extra) if lasting is None else lasting.first_row
-    if row == shared:
-        where = f"They seem to agree until the shorter one ends, before line {corpus.lines[row]}"
+def uneven_files(
+    evidence: Evidence, slips: Sequence[Slip], scores: NDArray[np.float64]
+) -> tuple[list[Finding], list[Slip]]:
+    """The finding, if the files differ in length, and the slips, with any that lengths add."""
+    corpus, src, trg = evidence.corpus, evidence.rows_read("src"), evidence.rows_read("trg")
+    if src == trg or corpus.line_counts is None:
+        return [], list(slips)
+    if slips and slips[-1].offset == trg - src and slips[-1].last_row >= src - NEAR:
+        row, basis = _start_of_last_run(slips), "their words"
+    elif found := _by_length(evidence, src, trg):
+        (row, rejoined), basis = found, "line lengths"
+        if rejoined is not None:
+            first, last = int(corpus.lines[rejoined]), int(corpus.lines[src - 1])
+            tail = Slip(corpus.paths[1], first, last, trg - src, rejoined, src - 1)
+            slips = [*(slip for slip in slips if slip.last_row < rejoined), tail]
     else:
-        where = f"They seem to part at line {corpus.lines[row]}"
-    src, trg = corpus.line_counts
-    message = (
-        f"{corpus.paths[0]} has {counted(src, 'line')} but {corpus.paths[1]} has {trg:,}. "
-        f"{where}, judging by {'the words' if lasting else 'line lengths alone'} (a heuristic)."
+        row, basis = _fall(scores[: min(src, trg)]), "the scores" if len(scores) else ""
+    where = "only where the shorter one ends, at" if row == min(src, trg) else "near"
+    verdict = (
+        f"Judging by {basis}, which is a heuristic, they part {where} line {corpus.lines[row]}."
+        if basis
+        else "Line lengths do not show where they part, but the scores may."
     )
-    remedy = "Look there for a missing, split or joined line. Training needs equal line counts."
-    return Finding.at(corpus, {"both": np.array([row])}, "uneven", "error", message, remedy)
+    message = (
+        f"{corpus.paths[0]} has {counted(corpus.line_counts[0], 'line')} "
+        f"but {corpus.paths[1]} has {corpus.line_counts[1]:,}. {verdict}"
+    )
+    remedy = "Find the missing, split or joined line: training needs equal line counts."
+    rest = np.arange(row, len(corpus))
+    return [Finding.at(corpus, {"both": rest}, "uneven", "error", message, remedy)], list(slips)
 
 
-def _last_run(slips: Sequence[Slip]) -> Slip:
-    """The first of the slips that follow one another to the end, as several lost lines cause."""
+def _fall(scores: NDArray[np.float64]) -> int:
+    """The row from which the scores are clearly lower, or else their count.
+
+    >>> _fall(np.repeat([2.0, -1.0], [30, 40])), _fall(np.ones(70))
+    (30, 70)
+    """
+    if len(scores) < 2:
+        return len(scores)
+    before = np.arange(1, len(scores))
+    excess = np.cumsum(scores - scores.mean())[:-1] / (scores.std() + 1e-9)
+    nats = excess.clip(0) ** 2 / (before * before[::-1] / len(scores)) / 2
+    return int(nats.argmax()) + 1 if nats.max() > CONVINCING else len(scores)
+
+
+def _start_of_last_run(slips: Sequence[Slip]) -> int:
+    """Each lost line starts a new slip, so the files part where the first of the chain starts."""
     at = len(slips) - 1
-    while at and slips[at].first_row - slips[at - 1].last_row <= 10:
+    while at and slips[at].first_row - slips[at - 1].last_row <= NEAR:
         at -= 1
-    return slips[at]
+    return max(0, slips[at].first_row + min(0, slips[at].offset))
 
 
-def _by_length(evidence: Evidence, shared: int, extra: int) -> int:
-    """The row before which the files fit best counted from the top, and after it from the end."""
+def _by_length(evidence: Evidence, src_rows: int, trg_rows: int) -> tuple[int, int | None] | None:
+    """The row where the files part, and the source row from which their ends match, if they do.
+
+    Nothing if lengths cannot tell, as in a corpus that is sorted by length.
+    """
+    shared = min(src_rows, trg_rows)
     if not shared:
-        return 0
-    src = evidence.src.measures.size[: shared + max(0, -extra)]
-    trg = evidence.trg.measures.size[: shared + max(0, extra)]
+        return None
+    src, trg = evidence.src.measures.size[:src_rows], evidence.trg.measures.size[:trg_rows]
     ratio = float((trg.mean() + 1) / (src.mean() + 1))
-    from_top = length_gaps(src[:shared], trg[:shared], ratio)[1].clip(max=WORST_GAP)
-    from_end = length_gaps(src[-shared:], trg[-shared:], ratio)[1].clip(max=WORST_GAP)
-    return int(np.argmin(np.concatenate([[0], np.cumsum(from_top**2 - from_end**2)])))
+    top, end = _fit(src[:shared], trg[:shared], ratio), _fit(src[-shared:], trg[-shared:], ratio)
+    lead = np.cumsum(np.append(0, top - end))
+    best = int(lead.argmax())  # the likeliest place for a single fault
+
+    # Taking fits as normal, about 0 for strangers and about `usual` for translations, these are
+    # running sums of the log odds that the rows are translations.
+    fits = np.concatenate([top[:best], end[best:]])
+    usual = max(0.0, float(fits.mean()))
+    nats = usual / (fits.var() + 1e-9)
+    if usual * nats < TELLING:
+        return None
+    top, end = (np.cumsum(np.append(0, fit - usual / 2)) * nats for fit in (top, end))
+    lead = (lead - lead[best]) * nats
+    if top[: best + 1].max() - top[best] + end[best] - end[best:].min() > CONVINCING:
+        parted, rejoined = _likely(top[: best + 1])[0], best + _likely(-end[best:])[-1]
+    elif lead[-1] > -DOUBT:
+        return shared, None
+    else:
+        parted, rejoined = _likely(lead)[0], _likely(lead)[-1]
+    if lead[rejoined] - lead[-1] < CONVINCING:
+        return parted, None
+    return parted, rejoined + src_rows - shared
+
+
+def _likely(nats: NDArray[np.float64]) -> list[int]:
+    """The places that are nearly as likely as the best. The rows among them are not trusted."""
+    return np.flatnonzero(nats > nats.max() - DOUBT).tolist()
+
+
+def _fit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
+    """How much better each source's length suits its own target than those nearby."""
+    own, *nearby = (
+        length_gaps(src, np.roll(trg, shift), ratio)[1].clip(max=WORST_GAP) ** 2
+        for shift in (0, -23, -17, 17, 23)
+    )
+    fit: NDArray[np.float64] = np.mean(nearby, axis=0) - own
+    return fit
