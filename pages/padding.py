@@ -7,7 +7,7 @@ import streamlit as st
 from enc2dec.charts.padding import batch_view, orders_view
 from enc2dec.config import Order
 from enc2dec.text import percent
-from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui import controls, draw, layout, snippet, state
 
 ABOUT = {
     "file": "As the corpus has them.",
@@ -40,24 +40,27 @@ with panel:
     controls.batch_size()
     last = len(plan) - 1
     number = min(st.session_state.get("batch_number", 0), last)
-    st.number_input(
+    left, right = st.columns(2, gap="xsmall")
+    left.number_input(
         f"Batch, 0 to {last:,}",
         min_value=0,
         max_value=last,
         **controls.bound("batch", number, lambda n: st.session_state.update(batch_number=n)),
     )
-    st.number_input("Seed", min_value=0, **controls.setting("batching", "seed"))
+    right.number_input("Seed", min_value=0, **controls.setting("batching", "seed"))
+    layout.menu()
 
 with picture:
     lines = pipe.sequences.lines[plan.batches[number]]
-    draw.view(batch_view(pipe, number), "batch_grid")
+    draw.view(batch_view(pipe, number, layout.gathered(pipe, number)), "batch_grid")
     widest = lines[(plan.fit.src_cells + plan.fit.trg_cells)[plan.batches[number]].argmax()]
     draw.say(
         f"Batch {number:,} has {plan.cells[number]:,} cells, and {plan.pad_cells[number]:,} "
         f"of them are padding. Its longest pair is on line {widest}."
+        f"{layout.cost_of_rounding(pipe)}"
     )
 
-draw.notes(plan.losses.notes)
+draw.notes(plan.notes)
 draw.lines_behind("Pairs in this batch", lines, "batch_lines")
 snippet.show_code(
     "for order in ['file', 'shuffle', 'sorted', 'bucket']:",

@@ -35,6 +35,8 @@ if (start := tok.decoder_start_index) is not None and start != tok.bos_index:
     )
 if tok.padding_index is None:
     draw.notes(["It has no pad token, so it pads with <end>. The masks come from lengths."])
+if journey.batch.layout.trg_left:
+    draw.notes(["Padded on the left, <start> is the first real cell of a row, not its first cell."])
 snippet.show_code(
     follow,
     "batch, row = journey.batch, journey.row",

@@ -35,6 +35,9 @@ def batch_offsets(
     [0, 2, 4, 5]
     """
     count = len(src)
+    # A large corpus takes the loop even so, which has it compiled before a slider sets a budget.
+    if not settings.budgeted and count <= LARGE:
+        return np.append(np.arange(0, count, settings.row_limit), count)
     (src_stop, src_widths), (trg_stop, trg_widths) = _stops(src), _stops(trg)
     room = np.full((len(src_widths), len(trg_widths)), settings.row_limit or count, np.int64)
     if settings.max_memory:

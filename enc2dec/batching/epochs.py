@@ -24,16 +24,16 @@ class Epochs(Sampler[Ints]):
     ) -> None:
         self._max_rows = max_rows
         self._epoch, self._planned = 0, (0, plan_epoch(sequences, settings, 0, max_rows))
-        self._passes: list[EpochPlan] = []
+        self._running: tuple[int, EpochPlan] | None = None
 
     def set_epoch(self, epoch: int) -> None:
         check_epoch(epoch)
-        self._epoch, self._passes = epoch, []
+        self._epoch, self._running = epoch, None
 
     @property
     def plan(self) -> EpochPlan:
         """The pass under way, or else the next one."""
-        return self._passes[-1] if self._passes else self.upcoming
+        return self._running[1] if self._running else self.upcoming
 
     @property
     def upcoming(self) -> EpochPlan:
@@ -46,12 +46,14 @@ class Epochs(Sampler[Ints]):
     @contextmanager
     def under_way(self) -> Iterator[EpochPlan]:
         """Keep `plan` and `len` on the upcoming epoch until its last batch has been handed over."""
-        plan, passes = self.upcoming, self._passes
-        passes.append(plan)
+        this = self._epoch, self.upcoming
+        if self._running != this:  # or else the loader, around this sampler, holds it already
+            self._running = this
         try:
-            yield plan
+            yield this[1]
         finally:
-            passes.remove(plan)
+            if self._running is this:
+                self._running = None
 
     def move_on(self) -> None:
         self._epoch += 1

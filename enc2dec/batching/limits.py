@@ -113,7 +113,8 @@ def apply_limits(
         kept & ((src_cells == src) | keep_end),
         kept & ((trg_cells == trg) | keep_end),
     )
-    src_cells, trg_cells = src_cells * kept, trg_cells * kept
+    if not kept.all():
+        src_cells, trg_cells = src_cells * kept, trg_cells * kept
     src_tokens = _own_tokens(src_cells, src_end, markers.src, sequences.src_tokens.lengths)
     trg_tokens = _own_tokens(trg_cells, trg_end, markers.trg, sequences.trg_tokens.lengths)
     return Fit(

@@ -69,6 +69,7 @@ class Loader(DataLoader[Any]):
         self._moves = self.device.type != "cpu" and not present
         resident = options.pop("resident", self._moves and not options.get("num_workers"))
         examples = Examples(sequences, self.plan.fit)
+        self._gather: Callable[[Ints], Any] = examples.__getitems__
         self._resident = (
             ResidentRows(examples.rows, self.device) if resident and not present else None
         )
@@ -106,5 +107,11 @@ class Loader(DataLoader[Any]):
                 self._epochs.move_on()
                 yield from self._resident.batches(plan)
             else:
-                for batch in super().__iter__():
+                for batch in self._on_the_host():
                     yield batch.to(self.device, self.pin_memory) if self._moves else batch
+
+    def _on_the_host(self) -> Iterator[Any]:
+        if self.num_workers or self.pin_memory:
+            return super().__iter__()
+        # With neither, torch's iterator adds only bookkeeping, and a third to a batch's time.
+        return (self.collate_fn(self._gather(examples)) for examples in self._epochs)

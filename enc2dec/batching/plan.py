@@ -79,7 +79,8 @@ class EpochPlan:
         return batch, int(found[0] - self.batches.offsets[batch])
 
     def _per_batch(self, combine: np.ufunc, values: Ints) -> Ints:
-        combined: Ints = combine.reduceat(values[self.batches.ids], self.batches.offsets[:-1])
+        in_order = _narrow(values)[self.batches.ids]
+        combined: Ints = combine.reduceat(in_order, self.batches.offsets[:-1], dtype=np.int64)
         return combined
 
 

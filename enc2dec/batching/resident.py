@@ -12,16 +12,20 @@ import torch
 from torch import Tensor
 
 from enc2dec.batching.batch import Batch
+from enc2dec.batching.collate import FIELDS, Arrays
 from enc2dec.batching.plan import EpochPlan
 from enc2dec.batching.rows import Lane, Rows
+from enc2dec.batching.sequences import Sequences
+from enc2dec.devices import explained
 from enc2dec.ragged import Ints
 
 
 class ResidentRows:
     def __init__(self, rows: Rows, device: torch.device) -> None:
         self.device, self.layout = device, rows.layout
-        self.src, self.trg = _ResidentLane(rows.src, device), _ResidentLane(rows.trg, device)
-        self.indices = _send(rows.indices, device)
+        with explained(device):
+            self.src, self.trg = _ResidentLane(rows.src, device), _ResidentLane(rows.trg, device)
+            self.indices = _send(rows.indices, device)
 
     def batches(self, plan: EpochPlan) -> Iterator[Batch]:
         order = _send(plan.batches.ids, self.device)
@@ -37,6 +41,15 @@ class ResidentRows:
             src, trg_in, trg_out = (ids.T.contiguous() for ids in (src, trg_in, trg_out))
         indices = self.indices.index_select(0, chosen)
         return Batch(src, trg_in, trg_out, src_lengths, trg_lengths, indices, self.layout)
+
+
+def collate_on(device: torch.device, sequences: Sequences, plan: EpochPlan, number: int) -> Arrays:
+    """One batch, gathered on a device and fetched back to be drawn or printed."""
+    count, src_width, trg_width = plan.shape(number)
+    rows = ResidentRows(Rows.of(sequences, plan.fit, plan.batches[number]), device)
+    batch = rows.gather(torch.arange(count, device=device), src_width, trg_width)
+    fetched = {name: getattr(batch, name).cpu().numpy() for name in FIELDS}
+    return Arrays(**fetched, layout=rows.layout)
 
 
 class _ResidentLane:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from enc2dec.batching.collate import Arrays
 from enc2dec.batching.plan import EpochPlan
 from enc2dec.charts.cells import grid
 from enc2dec.charts.view import Data, View
@@ -14,8 +15,9 @@ from enc2dec.text import counted, percent
 COLUMNS = 60
 
 
-def batch_view(pipe: Pipeline, number: int) -> View:
-    batch, plan, sequences = pipe.batch(number), pipe.plan(), pipe.sequences
+def batch_view(pipe: Pipeline, number: int, batch: Arrays | None = None) -> View:
+    """Pass `batch` if it has been gathered already, as on a device."""
+    batch, plan, sequences = batch or pipe.batch(number), pipe.plan(), pipe.sequences
     src, trg = grid(batch, "src", pipe.src_tok), grid(batch, "trg_out", pipe.trg_tok)
     examples = plan.batches[number][: len(src["ids"])]
     src["cut"] = (sequences.src_cells[examples] - plan.fit.src_cells[examples]).tolist()

@@ -8,6 +8,7 @@ from enc2dec.batching.collate import FIELDS
 from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, Custom, Epoch, Json, with_config
 from enc2dec.config import Config
+from enc2dec.devices import find_device
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent
 
@@ -18,6 +19,7 @@ LISTED = 20
 def command(
     config: Config,
     custom: Custom,
+    context: typer.Context,
     batch: Annotated[
         int | None, typer.Option(min=0, help="Print this batch's tensors. The first is 0.")
     ] = None,
@@ -28,6 +30,10 @@ def command(
     as_json: Json = False,
 ) -> None:
     """List an epoch's batches with their shapes, padding and memory, or print one's tensors."""
+    # A list takes only lengths, so a file of settings for a GPU can be listed on a laptop.
+    device, gathers = config.batching.device, batch is not None or context.params["device"]
+    if gathers and device != "cpu":
+        find_device(device)
     with output.progress_on_stderr() as progress:
         pipe = Pipeline(config, **custom, progress=progress)
         pipe.plan(epoch)
@@ -79,6 +85,10 @@ def _list(pipe: Pipeline, epoch: int, limit: int | None, as_json: bool) -> None:
 
 def _tensors(pipe: Pipeline, epoch: int, number: int, as_json: bool) -> None:
     batch, figure = pipe.batch(number, epoch), pipe.memory(epoch)[number]
+    if (device := pipe.config.batching.device) != "cpu":
+        from enc2dec.batching.resident import collate_on
+
+        batch = collate_on(find_device(device), pipe.sequences, pipe.plan(epoch), number)
     tensors = {name: getattr(batch, name) for name in FIELDS}
     if as_json:
         lists = {name: array.tolist() for name, array in tensors.items()}

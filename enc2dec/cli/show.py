@@ -8,6 +8,7 @@ from enc2dec.analysis.journey import Passage
 from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, Custom, Epoch, Json, with_config
 from enc2dec.config import Config
+from enc2dec.devices import find_device
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, visible
 
@@ -16,12 +17,15 @@ from enc2dec.text import counted, visible
 def command(
     config: Config,
     custom: Custom,
+    context: typer.Context,
     line: Annotated[list[int] | None, typer.Option(help="A line to show. May be repeated.")] = None,
     limit: Annotated[int, typer.Option(min=1, help="Without --line, this many first pairs.")] = 3,
     epoch: Epoch = 0,
     as_json: Json = False,
 ) -> None:
     """Show pairs as text, tokens, ids and shifted rows, with their place in the epoch."""
+    if context.params["device"] not in (None, "cpu"):
+        find_device(config.batching.device)
     with output.progress_on_stderr() as progress:
         pipe = Pipeline(config, **custom, progress=progress)
         pairs = [_record(pipe, at, epoch) for at in line or pipe.sequences.lines[:limit].tolist()]
