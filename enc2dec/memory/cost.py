@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from enc2dec.config import ModelSettings
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory.figure import HEADROOM, PARTS, UNVERIFIED, MemoryFigure
+from enc2dec.memory.custom import CustomModel
+from enc2dec.memory.figure import HEADROOM, MOMENTS, PARTS, UNVERIFIED, MemoryFigure
 from enc2dec.memory.paper.step import paper_step
 from enc2dec.memory.spec import ModelSpec
 from enc2dec.memory.timeline import Floats, Ints, Timeline
 from enc2dec.text import quoted
 
-MOST = 2**31 - 1
+Model: TypeAlias = ModelSpec | CustomModel | Any
+"""Or a transformers seq2seq config or model, which stands for CustomModel(it)."""
+MOST, MOST_LAYERS = 2**31 - 1, 200
 CHUNK = 2048  # shapes at a time, so that shapes x moments stays in the cache
 
 
@@ -22,7 +27,7 @@ CHUNK = 2048  # shapes at a time, so that shapes x moments stays in the cache
 class CostModel:
     """Live tensor bytes for any shape. Arguments broadcast, and a larger batch never costs less."""
 
-    spec: ModelSpec
+    spec: ModelSpec | CustomModel
     device: str
     timeline: Callable[[frozenset[str]], Timeline]
     """From those of B, S and T that are 1, for which PyTorch takes short cuts."""
@@ -83,10 +88,13 @@ def parts_on(device: str) -> tuple[str, ...]:
     return tuple(part for part in PARTS if part != "workspace" or device == "cuda")
 
 
-def figure_of(moments: dict[str, dict[str, int]], device: str) -> MemoryFigure:
+def figure_of(
+    moments: dict[str, dict[str, int]], device: str, is_estimate: bool = True
+) -> MemoryFigure:
     shown = ("loss", "update", MemoryFigure(moments).peak_moment)
-    kept = {m: {p: at[p] for p in parts_on(device)} for m, at in moments.items() if m in shown}
-    return MemoryFigure(kept, device=device)
+    order = [moment for moment in MOMENTS if moment in shown and moment in moments]
+    kept = {moment: {p: moments[moment][p] for p in parts_on(device)} for moment in order}
+    return MemoryFigure(kept, is_estimate, device)
 
 
 def check_shape(rows: int, src_len: int, trg_len: int) -> None:
@@ -104,14 +112,38 @@ def device_kind(device: object) -> str:
     return kind
 
 
-@lru_cache(maxsize=64)
-def cost_model(spec: ModelSpec, device: str = "cpu") -> CostModel:
-    kind = device_kind(device)
-    return CostModel(spec, kind, cache(partial(paper_step, spec, kind)))
+def as_model(spec: Model) -> ModelSpec | CustomModel:
+    if isinstance(spec, ModelSpec | CustomModel):
+        return spec
+    if isinstance(spec, ModelSettings):
+        remedy = "Give ModelSpec(**dict(settings), src_vocab_size=..., trg_vocab_size=...)."
+        raise Enc2DecError("a model's settings do not say how large its vocabularies are", remedy)
+    return CustomModel(spec)
+
+
+def cost_model(spec: Model, device: str = "cpu") -> CostModel:
+    """A built-in model takes milliseconds. Your own is traced, so keep the result."""
+    model, kind = as_model(spec), device_kind(device)
+    if isinstance(model, ModelSpec):
+        return _on_paper(model, kind)
+    from enc2dec.memory.tracing.fit import at_every_shape
+
+    timeline = at_every_shape(model, kind)
+    return CostModel(model, kind, lambda _: timeline)
+
+
+def _on_paper(spec: ModelSpec, device: str) -> CostModel:
+    if max(spec.encoder_layers, spec.decoder_layers) > MOST_LAYERS:
+        cause = f"memory is predicted for at most {MOST_LAYERS} layers a side"
+        raise Enc2DecError(cause, "Lower encoder_layers and decoder_layers.")
+    return CostModel(spec, device, partial(_paper_step, spec, device))
+
+
+_paper_step = lru_cache(maxsize=128)(paper_step)
 
 
 def predict_memory(
-    spec: ModelSpec, rows: int, src_len: int, trg_len: int, device: str = "cpu"
+    spec: Model, rows: int, src_len: int, trg_len: int, device: str = "cpu"
 ) -> MemoryFigure:
     """Predict one training step on a batch of this shape. The device need not be on this machine.
 
@@ -119,4 +151,11 @@ def predict_memory(
     >>> figure.peak_moment, round(figure.peak_bytes / 2**30, 2)
     ('update', 1.57)
     """
-    return cost_model(spec, device).figure(rows, src_len, trg_len)
+    model, kind = as_model(spec), device_kind(device)
+    if isinstance(model, ModelSpec):
+        return cost_model(model, kind).figure(rows, src_len, trg_len)
+    from enc2dec.memory.tracing.fit import at_one_shape
+
+    check_shape(rows, src_len, trg_len)
+    timeline = at_one_shape(model, (int(rows), int(src_len), int(trg_len)), kind)
+    return CostModel(model, kind, lambda _: timeline).figure(rows, src_len, trg_len)

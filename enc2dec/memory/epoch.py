@@ -5,9 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from enc2dec.batching.plan import EpochPlan
-from enc2dec.memory.cost import CostModel, cost_model
+from enc2dec.memory.cost import CostModel, Model, cost_model
 from enc2dec.memory.figure import MemoryFigure
-from enc2dec.memory.spec import ModelSpec
 from enc2dec.memory.timeline import Ints
 
 
@@ -17,7 +16,7 @@ class EpochMemory:
     A model in place of `cost` stands for its cost on a CPU.
     """
 
-    def __init__(self, cost: CostModel | ModelSpec, plan: EpochPlan) -> None:
+    def __init__(self, cost: CostModel | Model, plan: EpochPlan) -> None:
         self.cost = cost if isinstance(cost, CostModel) else cost_model(cost)
         self.spec = self.cost.spec
         self.plan = plan

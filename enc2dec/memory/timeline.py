@@ -24,6 +24,7 @@ VARIANTS: dict[str, Callable[[Floats], Floats]] = {
     " by 32": lambda n: np.ceil(n / 32) * 32,
     " less 2": lambda n: n - 2,
     " is over 2": lambda n: np.clip(n - 2, 0, 1),
+    " is over 3": lambda n: np.clip(n - 3, 0, 1),
     " key tile": lambda n: np.minimum(n, 512),
     " query tile": lambda n: np.where(n >= 768, 256, np.where(n >= 192, 64, np.minimum(n, 32))),
 }

@@ -27,9 +27,9 @@ class GruModel(nn.Module):
         """Of the masks from `Batch.for_torch`, only the source's matter: a GRU never sees ahead."""
         # Time comes first in here: [width, rows, d_model].
         memory = self.embed(self.src_embedding, src)
+        padding = masks.get("src_key_padding_mask")
         for cell in self.encoder:
-            start = memory.new_zeros(memory.shape[1:])
-            memory = unroll(cell, self.dropout(memory), start, masks.get("src_key_padding_mask"))
+            memory = unroll(cell, self.dropout(memory), torch.zeros_like(memory[0]), padding)
         states = self.embed(self.trg_embedding, trg_in)
         for cell in self.decoder:
             states = unroll(cell, self.dropout(states), memory[-1])

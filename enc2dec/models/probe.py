@@ -1,5 +1,6 @@
 """Run real training steps on a made-up batch, and read the allocator's own count of bytes."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from torch import Tensor
 from torch.profiler import ProfilerActivity, profile, record_function
 
 from enc2dec.batching.batch import Batch
+from enc2dec.devices import find_device
 from enc2dec.models.training import Trainer
 
 MARK = "enc2dec mark"
@@ -27,10 +29,10 @@ class Stretch:
 def dummy_batch(
     rows: int, src_len: int, trg_len: int, device: str | torch.device, token: int = 1
 ) -> Batch:
-    """The last of several rows is padded: some models skip their masks when nothing is."""
+    """The last row is padded: some models skip their masks when nothing is."""
 
     def lengths(width: int) -> Tensor:
-        return width - (torch.arange(rows, device=device) == max(1, rows - 1)) * min(1, width - 1)
+        return width - (torch.arange(rows, device=device) == rows - 1) * min(1, width - 1)
 
     ids = (torch.full((rows, n), token, device=device) for n in (src_len, trg_len, trg_len))
     src, trg_in, trg_out = ids
@@ -38,12 +40,26 @@ def dummy_batch(
     return Batch(src, trg_in, trg_out, lengths(src_len), lengths(trg_len), indices)
 
 
+@contextmanager
+def measuring(name: str) -> Iterator[tuple[torch.device, int]]:
+    """Gives the device and the bytes that others hold on it, and puts the random state back."""
+    device = find_device(name)
+    gpus = [device] if device.type == "cuda" else []
+    gc.collect()  # or someone else's tensors might be freed in the middle of our count
+    if gpus:
+        torch._C._cuda_clearCublasWorkspaces()  # so that they count as they do in a fresh process
+    with torch.random.fork_rng(gpus), torch.inference_mode(False), torch.enable_grad():
+        yield device, torch.cuda.memory_allocated(device) if gpus else 0
+
+
 def watch_step(trainer: Trainer, batch: Batch, other_bytes: int = 0) -> list[Stretch]:
     """One step after a warm-up, in which Adam makes its state. `other_bytes` are not ours."""
     trainer.step(batch)
     marks: list[tuple[str, int]] = []
     device = batch.src.device
-    meter = _cuda_meter(device, other_bytes) if device.type == "cuda" else _cpu_meter(trainer, batch)
+    meter = (
+        _cuda_meter(device, other_bytes) if device.type == "cuda" else _cpu_meter(trainer, batch)
+    )
     with meter as (cut, peaks):
 
         def begin(stage: str, new_gradient: int = 0) -> None:

@@ -15,6 +15,7 @@ HALF = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
 def batch_loss(model: nn.Module, batch: Batch) -> Tensor:
     """The mean cross-entropy of the real target tokens, in fp32 whatever the model's precision."""
+    batch = batch.batch_first
     logits = model(batch.src, batch.trg_in, **batch.for_torch()).float()
     labels = batch.trg_out.masked_fill(~batch.trg_mask, IGNORE_INDEX)
     return nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten())

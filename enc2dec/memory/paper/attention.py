@@ -30,6 +30,7 @@ class Attention:
 
     def __call__(self, x: Paper, memory: Paper | None = None) -> Paper:
         tape, d, cells = self.tape, self.spec.d_model, B * self.queries
+        _future = tape.new(self.keys * self.keys, FP32, "attention") if self.causal else None
         q, k, v = self._project(x, memory)
         # Padding is masked for every head; with the causal mask added, for every query too.
         heads = 1 if tape.is_one(B) and not self.causal else self.spec.heads

@@ -30,7 +30,12 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
     inputs = [x, *parameters, *([memory] if memory else [])]
     x_slot, *slots = (tensor.slot for tensor in inputs)
 
-    def backward(_: Paper) -> list[Paper]:
+    # A weight's half-precision copy goes at the last step that needs it; zeros need no gradient.
+    outlasts = width.variant(" is over 2" if memory else " is over 3") if half else 1
+
+    def backward(gradient: Paper) -> list[Paper]:
+        del gradient  # each step takes its own piece, and the last two hold nothing up
+        waiting = None if tape.is_one(width) else tape.new(state * spans[0], itemsize)
         pieces: list[Paper] = []
         sums: list[Paper] = []
         for span in reversed(spans):
@@ -40,12 +45,13 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
             if not sums:
                 sums = list(map(tape.gradient_for, slots[:4]))
             elif steps:  # the second step's share of a weight's gradient, and the first sum
-                lasts = width.variant(" is over 2") if half else 1  # the last step frees a copy
-                _scratch = tape.gradient_for(slots[0]), tape.new(slots[0].size * lasts, tape.compute)
-                del _scratch
+                share = tape.gradient_for(slots[0])
+                tape.new(share.size * outlasts, share.itemsize, share.part)
+                del share
             elif not half:  # later shares are added in place
                 tape.gradient_for(slots[0])
             del gates
+        del waiting
         kept.clear()
         stacked = tape.gradient_for(x_slot)
         pieces.clear()

@@ -43,20 +43,23 @@ def _transformer(tape: Tape, spec: ModelSpec, src_table: Paper, trg_table: Paper
         hidden = drop(activation(linear(x, cells, d, spec.d_ff)))
         return residual(x, linear(hidden, cells, spec.d_ff, d), cells)
 
+    def encoder_layer(x: Paper) -> Paper:
+        x = residual(x, Attention(tape, spec, S, S)(x), B * S)
+        return feed_forward(x, B * S)
+
+    def decoder_layer(x: Paper) -> Paper:
+        x = residual(x, Attention(tape, spec, T, T, causal=True)(x), B * T)
+        x = residual(x, Attention(tape, spec, T, S)(x, memory), B * T)
+        return feed_forward(x, B * T)
+
     src = drop(layers.contiguous(embed(src_table, B * S, d)))  # adding positions acts as a copy
     trg = drop(layers.contiguous(embed(trg_table, B * T, d)))
-    memory = src
+    memory, states = src, trg
     for _ in range(spec.encoder_layers):
-        memory = feed_forward(residual(memory, Attention(tape, spec, S, S)(memory), B * S), B * S)
-    memory, states = layer_norm(memory, B * S, d), trg
+        memory = encoder_layer(memory)
+    memory = layer_norm(memory, B * S, d)
     for _ in range(spec.decoder_layers):
-        future = tape.new(T * T, part="attention")  # each layer turns the causal mask into floats
-        branch = Attention(tape, spec, T, T, causal=True)(states)
-        del future
-        states = residual(states, branch, B * T)
-        del branch
-        states = residual(states, Attention(tape, spec, T, S)(states, memory), B * T)
-        states = feed_forward(states, B * T)
+        states = decoder_layer(states)
     return layer_norm(states, B * T, d)
 
 

@@ -41,6 +41,11 @@ class Slot:
     part: str
     gradient: "Paper | None" = None
 
+    def take(self) -> "Paper":
+        gradient, self.gradient = self.gradient, None
+        assert gradient is not None, "every recorded result leads to the loss"
+        return gradient
+
 
 @dataclass(eq=False, slots=True)
 class Paper:
@@ -115,10 +120,12 @@ class Tape:
         finished = []  # the slots of parameters keep their gradients to the end
         while self._nodes:
             output, inputs, saved, backward = self._nodes.pop()
-            incoming, output.gradient = output.gradient, None
-            assert incoming is not None, "every recorded result leads to the loss"
-            new = list(backward(incoming)) if backward else list(map(self.gradient_for, inputs))
-            del incoming, saved, backward
+            if backward:
+                new = list(backward(output.take()))
+            else:
+                new = list(map(self.gradient_for, inputs))
+                output.take()
+            del saved, backward
             for slot in inputs[: len(new)]:
                 self._accumulate(slot, new.pop(0))
             finished += inputs

@@ -1,0 +1,119 @@
+"""The memory of a real training step, and whether it is safe to run one here."""
+
+import threading
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.memory.available import available_bytes
+from enc2dec.memory.cost import Model, as_model, check_shape, device_kind, figure_of, predict_memory
+from enc2dec.memory.custom import CustomModel, running
+from enc2dec.memory.figure import PARTS, MemoryFigure
+from enc2dec.memory.spec import ModelSpec
+from enc2dec.text import byte_size
+
+if TYPE_CHECKING:
+    import torch
+
+    from enc2dec.batching.batch import Batch
+    from enc2dec.models.training import Loss, Trainer
+
+SAFE_SHARE = 0.8
+"""How much of the available memory a measurement may take."""
+# Arithmetic in a second: a core in fp32, a core that has no half-precision instructions, and a GPU.
+FLOPS = {"fp32": 4e10, "half": 1e9, "cuda": 5e12}
+CELL_BYTES, CELL_SECONDS = 100_000, 0.002  # autograd's and the profiler's records of one GRU cell
+_ONE_AT_A_TIME = threading.Lock()  # the profiler and the random state belong to the whole process
+
+
+@dataclass(frozen=True)
+class MeasurementCheck:
+    needed_bytes: int
+    """The predicted tensors, and headroom."""
+    available_bytes: int
+    seconds: float
+    """Roughly how long it would take, once torch is loaded."""
+
+    @property
+    def refusal(self) -> str:
+        """Why the step must not be run, or "" when it is safe."""
+        if self.needed_bytes <= SAFE_SHARE * self.available_bytes:
+            return ""
+        return (
+            f"this step needs about {byte_size(self.needed_bytes)} with headroom, which is over "
+            f"{SAFE_SHARE:.0%} of the {byte_size(self.available_bytes)} that is free"
+        )
+
+
+def check_measurement(
+    spec: Model, rows: int, src_len: int, trg_len: int, device: str = "cpu"
+) -> MeasurementCheck:
+    """What `measure_memory` would take on this machine, without allocating any of it.
+
+    >>> check_measurement(ModelSpec(), rows=10**6, src_len=500, trg_len=500).refusal[:21]
+    'this step needs about'
+    """
+    model, kind = as_model(spec), device_kind(device)
+    figure = predict_memory(model, rows, src_len, trg_len, kind)
+    rows, width = int(rows), int(src_len) + int(trg_len)
+    # Two steps. A weight is used once going forward and twice going back, for one side's tokens.
+    weights, cells, scores = model.parameter_count, 0, 0
+    multiplies = weights * rows * width / 2
+    if isinstance(model, ModelSpec) and model.arch == "gru":
+        cells = model.encoder_layers * int(src_len) + model.decoder_layers * int(trg_len)
+    elif isinstance(model, ModelSpec):
+        scores = model.decoder_layers * model.d_model * rows * width**2
+    speed = FLOPS["cuda" if kind == "cuda" else "fp32" if model.precision == "fp32" else "half"]
+    seconds = 0.2 + 12 * (multiplies + scores) / speed + 3e-8 * weights + CELL_SECONDS * cells
+    needed = figure.peak_bytes + figure.headroom_bytes + CELL_BYTES * cells * (kind == "cpu")
+    return MeasurementCheck(needed, available_bytes(str(device)), seconds)
+
+
+def measure_memory(
+    spec: Model, rows: int, src_len: int, trg_len: int, device: str = "cpu", *, check: bool = True
+) -> MemoryFigure:
+    """Run a warm-up step and then a real one, and give the second's peak of live tensor bytes.
+
+    Attention and logits are counted among the activations. A step that would not fit safely is
+    refused before anything is allocated, unless `check` is off.
+    """
+    from enc2dec.models.probe import measuring, state_bytes, watch_step, weight_bytes
+
+    model, kind = as_model(spec), device_kind(device)
+    check_shape(rows, src_len, trg_len)
+    if check and (refusal := check_measurement(model, rows, src_len, trg_len, device).refusal):
+        raise Enc2DecError(refusal, "Measure fewer rows, shorter rows or a smaller model.")
+
+    remedy = "Check that it runs on a real batch of this shape, and that the device has room."
+    with _ONE_AT_A_TIME, measuring(str(device)) as (where, others), running("run", remedy):
+        trainer, batch = _prepare(model, (rows, src_len, trg_len), where)
+        stretches = watch_step(trainer, batch, others)
+    moments = {}
+    for stretch in sorted(stretches, key=lambda stretch: stretch.peak_bytes):
+        parts = dict.fromkeys(PARTS, 0)
+        parts["weights"], parts["optimiser"] = weight_bytes(trainer), state_bytes(trainer)
+        parts["gradients"] = stretch.gradient_bytes
+        rest = "optimiser" if stretch.stage == "update" else "activations"
+        parts[rest] += stretch.peak_bytes - sum(parts.values())
+        moments[stretch.stage] = parts
+    return figure_of(moments, kind, is_estimate=False)
+
+
+def _prepare(
+    model: ModelSpec | CustomModel, shape: tuple[int, int, int], device: "torch.device"
+) -> "tuple[Trainer, Batch]":
+    from enc2dec.models import Trainer, batch_loss, build_model
+    from enc2dec.models.probe import dummy_batch
+
+    loss: Loss
+    if isinstance(model, ModelSpec):
+        module = build_model(model, model.src_vocab_size, model.trg_vocab_size, device=device)
+        loss, token = batch_loss, 0
+    else:  # 0 is most models' padding
+        module, loss, token = model.build().to(device), model.loss, 1
+    module.zero_grad()
+    # A scale of 1 cannot overflow, which would make fp16 skip the update.
+    trainer = Trainer(
+        module, optimiser=model.optimiser, precision=model.precision, loss_scale=1.0, loss=loss
+    )
+    return trainer, dummy_batch(*shape, device, token)
