@@ -36,6 +36,10 @@ VALUES: dict[str, tuple[Any, ...]] = {
     "batching.max_tokens": (128, 1024, 32768),
     "exact_size": (777, 12345),
     "side": ("trg", "src"),
+    "model.d_model": (256, 1024),
+    "model.heads": (4, 16),
+    "model.dropout": (0.0, 0.3),
+    "capacity": (2.0, 24.0),
 }
 RETRAINING = {f"tokenizer.{key}" for key in (*BpeRules.model_fields, "kind", "style", "shared")}
 """They all start a job and redraw what was there, so they are moved on one page only."""
@@ -43,6 +47,7 @@ TABS = {
     "tokens": ("Side by side", "On the corpus"),
     "vocabulary": ("Choose a size", "Shared or separate"),
     "merges": ("Inside the trainer",),
+    "memory": ("Every batch", "Both limits", "By length", "Ledger", "Plan"),
 }
 seeds = count(1)
 
@@ -71,7 +76,7 @@ def moves(
     opening = visitor.config
 
     def open_panels() -> None:  # AppTest forgets these at every run
-        app.session_state["more"] = True
+        app.session_state["more"] = app.session_state["machine"] = True
         if tab:
             app.session_state[f"{page}_tab"] = tab
 

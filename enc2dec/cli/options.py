@@ -22,7 +22,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
-Encoding = Annotated[str | None, typer.Option(help="The text encoding, if not Unicode.")]
+Encoding = Annotated[str | None, typer.Option(help="The text encoding. Guessed if not given.")]
 Epoch = Annotated[int, typer.Option(min=0, help="Which epoch's order, from 0.")]
 
 Custom = dict[str, Any]

@@ -70,15 +70,18 @@ class _Desk:
         return _results.get(task.key, lambda: outcome)
 
 
-def gather(tasks: Mapping[str, Task[T]], corpus: Corpus | None) -> dict[str, T | Enc2DecError]:
+def gather(
+    tasks: Mapping[str, Task[T]], corpus: Corpus | None, retry: bool = False
+) -> dict[str, T | Enc2DecError]:
     """The named tasks that are done so far. While any is not, this draws progress and Stop.
 
     Work on a small `corpus` is done on the spot. With None for it, work is always a job.
+    `retry` starts again whatever failed or was stopped.
     """
     desk, wanted = _desk(), tuple(task.key for task in tasks.values())
-    if wanted != desk.wanted:
+    if wanted != desk.wanted or retry:
         desk.wanted, desk.paused = wanted, False
-        desk.failed = {key: desk.failed[key] for key in wanted if key in desk.failed}
+        desk.failed = {key: desk.failed[key] for key in wanted if key in desk.failed and not retry}
     inline = (
         corpus is not None
         and sum(map(len, corpus.src)) + sum(map(len, corpus.trg)) < INLINE_CHARACTERS

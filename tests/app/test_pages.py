@@ -86,6 +86,36 @@ def test_every_page_copes_with_an_odd_corpus(app, pairs, kind):
         assert views_of(app) or app.get("plotly_chart")
 
 
+MEMORY_TABS = ("Every batch", "Both limits", "By length", "Ledger")
+
+
+def memory_tab(app, tab, **state):
+    for key, value in {"memory_tab": tab, **state}.items():
+        app.session_state[key] = value
+    return app.run()
+
+
+@pytest.mark.parametrize("tab", MEMORY_TABS)
+def test_each_memory_tab_marks_cuda_as_unverified_and_its_code_runs(app, tab, capsys):
+    visitor = go_to(app, "memory").session_state.visitor
+    visitor.change(memory={"device": "cuda"}, model={"attention": "plain"})
+    text = text_of(memory_tab(app, tab, code=True))
+    assert "unverified" in text
+    exec(app.code[0].value, {})
+    first = re.search(NUMBER, capsys.readouterr().out)[0]
+    assert first in re.findall(NUMBER, text.replace(",", "") + " ".join(views_of(app)))
+
+    visitor.wish = Wish(Config(corpus={"paths": "a"}), Corpus.from_pairs([("a", "b")]))
+    assert "Error" not in text_of(memory_tab(app, tab))
+
+
+def test_measure_it_refuses_a_step_that_cannot_fit(app):
+    go_to(app, "memory").session_state.visitor.change(model={"d_model": 2**16, "d_ff": 2**18})
+    button(memory_tab(app, "Every batch"), "Measure it").click()
+    memory_tab(app, "Every batch").session_state.background.job.finished.wait()
+    assert re.search("Not measured.*that is free", text_of(memory_tab(app, "Every batch")), re.S)
+
+
 def test_the_padding_page_draws_the_loaders_batch(app):
     go_to(app, "padding").selectbox(key="batching.order").set_value("bucket").run()
     app.number_input(key="batch").set_value(5).run()

@@ -8,7 +8,6 @@ import streamlit as st
 from enc2dec.analysis.overflow import Overflow
 from enc2dec.charts.epoch import batches_to_a_bar, epoch_figure
 from enc2dec.charts.limits import LISTED, culprits_view
-from enc2dec.charts.memory import memory_view
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent
@@ -88,28 +87,35 @@ def _blame(pipe: Pipeline, overflow: Overflow) -> str:
     return story + f"Its {rows:,} rows are padded to the length of line {lines[0]:,}{others}."
 
 
-def _measure(pipe: Pipeline, batch: int) -> None:
+def _measure(pipe: Pipeline, suggested: int) -> None:
     """Run one batch for real, once asked. Any change of model or shape withdraws the request."""
-    predicted, (rows, src, trg) = pipe.memory()[batch], pipe.plan().shape(batch)
-    step = (pipe.spec, rows, src, trg, pipe.cost.device)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Measure it", icon=":material/speed:"):
-            st.session_state.measuring = step
-        draw.say(
-            f"Runs a real training step on batch {batch:,}: {rows:,} rows, {src} + {trg} wide."
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        asked = st.button("Measure it", icon=":material/speed:")
+        chosen = st.number_input(
+            "The batch to measure",
+            *(0, len(pipe.plan()) - 1, None),
+            placeholder=f"batch {suggested}",
+            label_visibility="collapsed",
+            key="measured_batch",
+            width=130,
         )
+        batch = suggested if chosen is None else chosen
+        rows, src, trg = pipe.plan().shape(batch)
+        draw.say(f"Runs a real training step on {counted(rows, 'row')}, {src} + {trg} wide.")
+    step = (pipe.spec, rows, src, trg, pipe.cost.device)
+    if asked:
+        st.session_state.measuring = step
     if st.session_state.get("measuring") != step:
         background.stop()
         return
-    tasks = {"Measuring": background.Task(("step", *step), partial(run_step, *step))}
-    measured = background.gather(tasks, None).get("Measuring")
+    task = background.Task(("step", *step), partial(run_step, *step))
+    measured = background.gather({"Measuring": task}, None, retry=asked).get("Measuring")
     if isinstance(measured, Enc2DecError):
         draw.say(f"Not measured: {measured}", "error")
     elif measured:
-        error = predicted.peak_bytes / measured.peak_bytes - 1
+        predicted = pipe.memory()[batch].peak_bytes
         draw.say(
-            f"Predicted {predicted.peak_bytes:,} bytes, measured {measured.peak_bytes:,}: "
-            f"a difference of {error:+.2%}.",
-            "name",
+            f"Measured {measured.peak_bytes:,} bytes. The prediction was {predicted:,}, "
+            f"a difference of {predicted / measured.peak_bytes - 1:+.2%}.",
+            "note",
         )
-        draw.view(memory_view({"Measured": measured, "Predicted": predicted}), "measured")

@@ -29,8 +29,10 @@ def tab(pipe: Pipeline) -> None:
         f"{ledger.total_tokens:,}, and dropping loses {ledger.tokens_lost('drop'):,}."
     )
     wanted = st.session_state.get("ledger_entry")
-    picked = [entry for entry in ledger.entries if [entry.mode, entry.cause] == wanted]
-    opened = (*picked, *ledger.under(settings.overflow), *ledger.entries)[0]
+    opened = max(
+        ledger.entries,
+        key=lambda e: ([e.mode, e.cause] == wanted, e.mode == settings.overflow, len(e.lines)),
+    )
     draw.view(ledger_view(ledger, opened, unit), "ledger", choose)
     with st.container(horizontal=True, vertical_alignment="center"):
         most = f", of which {LISTED} lose the most" * (len(opened.lines) > LISTED)

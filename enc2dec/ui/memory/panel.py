@@ -59,7 +59,7 @@ def machine() -> None:
         title, icon=":material/tune:", width="stretch", key="machine", on_change="rerun"
     )
     if box.open:
-        with box, st.container(width=460):
+        with box, st.container(key="side_panel"):
             _model(model)
             _device(capacity)
 
