@@ -22,7 +22,8 @@ def plan_view(plan: TrainingPlan) -> View:
 def _card(choice: Choice, plan: TrainingPlan) -> Data:
     worst = choice.worst
     sizes = {"tensors": worst.peak_bytes, "headroom": worst.headroom_bytes}
-    sizes["free"] = max(0, plan.capacity - sum(sizes.values()))
+    free = plan.capacity - sum(sizes.values())
+    sizes |= {"free": free} if free >= 2**20 else {}
     return {
         "by": choice.by,
         "chosen": choice.by == plan.by,
@@ -49,7 +50,7 @@ def curve_figure(curve: Sequence[CurvePoint], capacity: int, label: str, unit: s
         rows = [getattr(point, f"{prefix}rows") for point in curve]
         lost = [getattr(point, f"{prefix}lost_share") for point in curve]
         name, colour = TITLES[by].lower(), COLOURS[by]
-        holds, loses = f"about %{{y:,.0f}} {unit}s", "%{y:.1%} lost"
+        holds, loses = f"up to %{{y:,.0f}} {unit}s", "%{y:.1%} lost"
         if by == "tokens":
             holds, loses = f"{holds} in %{{customdata[0]:,}} tokens", f"{loses}, %{{customdata[1]}}"
         data = {"customdata": [(point.max_tokens, name_limits(point)) for point in curve]}
@@ -65,16 +66,19 @@ def curve_figure(curve: Sequence[CurvePoint], capacity: int, label: str, unit: s
         **{"x0": 0, "x1": x[0], "y0": 0, "y1": 1, "yref": "paper"},
         **{"fillcolor": ROLES["pad"], "opacity": 0.18, "line": {"width": 0}, "layer": "below"},
     }
-    remark = {"text": "nothing<br>fits", "x": x[0] / 2, "y": 0.55, "yref": "paper"}
+    left = max(0, min(x[0], capacity / GIB) - (x[-1] - x[0]) / 8)
+    remark = {"text": "nothing<br>fits", "x": (left + x[0]) / 2, "y": 0.55, "yref": "paper"}
     return figure(
         traces,
-        x={"title": f"the device's memory in GiB ({label})", "range": [0, x[-1]]}
+        x={"title": f"the device's memory in GiB ({label})", "range": [left, x[-1]]}
         | {"hoverformat": ".2f"},
-        y={"title": "tokens lost", "tickformat": ".1~%", "domain": [0, 0.32]}
+        y={"title": "tokens lost", "tickformat": ".1~%", "domain": [0, 0.3]}
         | {"range": [-0.08 * most, 1.1 * most], "nticks": 3},
-        yaxis2=axis({"title": f"{unit}s in a batch", "rangemode": "tozero", "domain": [0.4, 1]}),
+        yaxis2=axis(
+            {"title": f"{unit}s a batch can hold", "rangemode": "tozero", "domain": [0.4, 1]}
+        ),
         shapes=[too_small, rule(capacity / GIB, "yours", ROLES["pad"])],
-        annotations=[remark | {"showarrow": False}] if x[0] > x[-1] / 12 else [],
+        annotations=[remark | {"showarrow": False}] if x[0] - left > (x[-1] - left) / 14 else [],
         hoversubplots="axis",
-        height=290,
+        height=330,
     )

@@ -61,8 +61,8 @@ def _room(plan: "TrainingPlan") -> str:
     holder = "the CUDA context" if cost.device == "cuda" else "the process"
     yours = f", which your max_memory lowers to {byte_size(plan.tensor_bytes)}"
     return (
-        f"Of {byte_size(plan.capacity)}, {byte_size(plan.capacity - left)} is headroom for {holder} "
-        f"and its allocator. That leaves {byte_size(left)} for tensors"
+        f"Of {byte_size(plan.capacity)}, {byte_size(plan.capacity - left)} is headroom for "
+        f"{holder} and its allocator. That leaves {byte_size(left)} for tensors"
         f"{yours * (plan.tensor_bytes < left)}. A step of this model, with "
         f"{counted(cost.spec.parameter_count, 'parameter')}, takes {byte_size(model.peak_bytes)} "
         f"on next to no data ({model.label})."
@@ -75,7 +75,7 @@ def _limits(plan: "TrainingPlan") -> str:
     lines = np.union1d(losses.cut, losses.dropped).tolist()
     if not lines:
         return (
-            f"Nothing need be cut: the longest source is {shapes.src.max():,} wide, the longest "
+            f"Nothing has to be cut: the longest source is {shapes.src.max():,} wide, the longest "
             f"target {shapes.trg.max():,}, and every {unit} fits whole."
         )
     fate = "drop" if settings.overflow == "drop" else "cut"
@@ -199,7 +199,7 @@ def _memory_budget(plan: "TrainingPlan") -> str:
     capped = memory.settings.max_tokens == tokens.settings.max_tokens
     nothing = "gains nothing here" + ", as memory is not what closes a batch" * capped
     return (
-        f"A target token costs {plan.target_cost:.1f} times what a source token does, but a token "
+        f"A target token costs {plan.target_cost:.2f} times what a source token does, but a token "
         "budget counts only the wider side and must allow for the worst mix. Batching to the "
         f"memory itself {' and '.join(gains) or nothing}."
     )

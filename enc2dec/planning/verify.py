@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from enc2dec import memory
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory import MemoryFigure
+from enc2dec.memory import MemoryFigure, measure_memory
 from enc2dec.planning.records import TrainingPlan
 from enc2dec.text import quoted
 
@@ -28,6 +27,6 @@ def verify_plan(plan: TrainingPlan) -> Verification:
     if not isinstance(plan, TrainingPlan):
         raise Enc2DecError(f"{quoted(plan)} is not a plan", "Make one with plan_training.")
     choice, cost = plan.chosen, plan.search.cost
-    measured = memory.measure_memory(cost.spec, *choice.worst_shape, device=cost.device)
+    measured = measure_memory(cost.spec, *choice.worst_shape, device=cost.device)
     fits = measured.peak_bytes <= cost.tensor_budget(plan.capacity)
     return Verification(choice.worst_shape, choice.worst, measured, fits)

@@ -17,16 +17,18 @@ from enc2dec.planning import By, CurvePoint, DoesNotFit, TrainingPlan, plan_trai
 from enc2dec.planning.reasons import name_limits
 from enc2dec.text import byte_size
 from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui.memory.panel import USUAL_CAPACITY
 
-OPENING_CAPACITY = 2 << 30
-"""Small enough that memory matters even to the sample."""
+SAMPLE_CAPACITY = 2 << 30
+"""The sample is so small that on the usual device, memory would decide nothing."""
 CAPACITIES = [int(gib * 2**30) for gib in (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 80)]
 
 
 def plan_tab() -> None:
     you = state.visitor()
     picture, panel = st.columns([3.6, 1], gap="medium")
-    capacity = you.pipe.config.memory.capacity or OPENING_CAPACITY
+    usual = SAMPLE_CAPACITY if you.pipe.corpus is you.sample_pipe.corpus else USUAL_CAPACITY
+    capacity = you.pipe.config.memory.capacity or usual
     with panel:
         cleared = _controls(capacity)
     plan = _planned(you.pipe, capacity, cleared)

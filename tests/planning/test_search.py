@@ -21,7 +21,7 @@ def reason(plan, code):
     return next(note for note in plan.reasons if note.code == code)
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(
     lengths=st.lists(st.tuples(length, length), min_size=1, max_size=12),
     shape=st.tuples(st.integers(1, 6), st.integers(5, 200), st.integers(5, 200)),

@@ -9,8 +9,9 @@ function draw(root, { cards }, emit) {
       el(".head", {}, el("b", {}, `${title}: ${budget}`), el(".badge", {}, chosen ? "the plan" : "choose")),
       el(".muted", {}, settings),
       el(".figures", {}, Object.entries(figures).map(([name, value]) => el("", {}, el("b", {}, value), el(".muted", {}, name)))),
+      el(".muted", {}, worst),
       el(".stack", {}, parts.map(size)),
-      el(".legend", {}, el("span", {}, `${worst}:`), parts.slice(0, 2).map(({ name, text }) => el("span", {}, el(`i.${name}`), `${name} ${text}`))),
+      el(".legend", {}, parts.map(({ name, text }) => el("span", {}, el(`i.${name}`), `${name} ${text}`))),
     );
   root.append(el(".cards", {}, cards.map(card)));
 }

@@ -1,0 +1,65 @@
+"""The Plan tab, without a browser."""
+
+import json
+
+import pytest
+
+from benchmarks.session import finish_work, go_to, start
+from tests.app.test_pages import button, text_of, views_of
+
+
+class Visit:
+    """AppTest forgets which tab is open, so this opens it again for every run."""
+
+    def __init__(self, **settings):
+        self.app = start()
+        self.you = self.app.session_state.visitor
+        self.you.change(**settings)
+        self.app.session_state.memory_tab = "Plan"
+        finish_work(go_to(self.app, "memory"))
+
+    def run(self):
+        self.app.session_state.memory_tab = "Plan"
+        return text_of(self.app.run())
+
+    def press(self, label):
+        button(self.app, label).click()
+        return self.run()
+
+    @property
+    def card(self):
+        return next(c for c in json.loads(views_of(self.app)[0])["cards"] if c["chosen"])
+
+
+@pytest.mark.parametrize("by", ["tokens", "memory"])
+def test_the_code_and_the_used_plan_give_what_is_shown(by, capsys):
+    visit = Visit(memory={"device": "cuda"}, batching={"src_max": 40})
+    visit.app.session_state.code, visit.app.session_state.plan_by = True, by
+    text = visit.run()
+    assert "Your limits (src_max 40) fit" in text
+    assert "(estimate)" not in text + views_of(visit.app)[0]
+    exec(visit.app.code[-1].value, {})
+    printed = capsys.readouterr().out.splitlines()
+    assert len(printed) > 5
+    assert [line for line in printed if line.removeprefix("- ") not in text] == []
+
+    card = visit.card
+    assert visit.press("Use this plan") == text
+    assert button(visit.app, "This plan is in use").disabled
+    assert card["figures"]["batches"] == str(len(visit.you.pipe.loader()))
+    assert (visit.you.pipe.config.batching.max_memory is None) == (by == "tokens")
+
+
+def test_limits_from_a_used_plan_do_not_bind_a_larger_device():
+    visit = Visit(batching={"document_tokens": 1024}, memory={"capacity": "2GiB"})
+    assert "do not fit even one to a batch" in visit.run()
+    visit.press("Use this plan")
+    assert visit.you.pipe.config.batching.trg_max
+    visit.app.select_slider(key="memory.capacity").set_value(16 << 30)
+    assert "with no limits" in visit.run()
+
+
+def test_a_model_that_does_not_fit_offers_one_that_does():
+    visit = Visit(memory={"capacity": "1GiB"})
+    assert "The model alone does not fit" in visit.run()
+    assert "In 1.00 GiB (estimate): batches of" in visit.press("Use the small model")
