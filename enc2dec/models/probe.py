@@ -1,6 +1,7 @@
 """Run real training steps on a made-up batch, and read the allocator's own count of bytes."""
 
 import gc
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -119,6 +120,7 @@ def _cpu_meter(trainer: Trainer, batch: Batch) -> Meter:
         with record_function(MARK):
             pass
 
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or it announces each start and stop
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
         yield cut, peaks
     results: Any = profiler.profiler

@@ -15,7 +15,8 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
     tape, state, half = x.tape, B * d, x.tape.compute == HALF
     parameters = [autocast(tape.parameter(n)) for n in (3 * d * d, 3 * d * d, 3 * d, 3 * d)]
     start = memory or tape.new(state)
-    kept = parameters[:2] if half else [x, start]
+    needs_both = memory or not tape.is_one(width)  # zeros take no gradient through their weight
+    kept = parameters[: 2 if needs_both else 1] if half else [x, start]
 
     # The backward pass is fullest in its first two steps or at its end, so three spans will do.
     spans = [Size()] if tape.is_one(width) else [width.variant(" less 2"), Size(), Size()]
