@@ -106,8 +106,9 @@ def _finding(finding: Finding, corpus: Corpus) -> Data:
         for row in list(rows)[:LISTED]
     ]
     stretches = finding.rows * min(STRETCHES, len(corpus)) // len(corpus)
+    lines = finding.lines.tolist()
     marks = [
-        {"at": int(at), "count": int(n), "lines": name_lines(finding.lines[first : first + n], 3)}
+        {"at": int(at), "count": int(n), "lines": name_lines(lines[first : first + n], 3)}
         for at, first, n in zip(*np.unique(stretches, True, return_counts=True), strict=True)
     ]
     return {
@@ -117,7 +118,9 @@ def _finding(finding: Finding, corpus: Corpus) -> Data:
         "count": finding.count,
         "message": visible(finding.message),
         "remedy": visible(finding.remedy),
-        "elsewhere": [visible(f"{p.path}, {name_lines(p.lines, 20)}") for p in finding.elsewhere],
+        "elsewhere": [
+            visible(f"{p.path}, {name_lines(p.lines.tolist(), 20)}") for p in finding.elsewhere
+        ],
         "marks": marks,
         "pairs": pairs,
     }

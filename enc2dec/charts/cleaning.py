@@ -11,7 +11,8 @@ _MOVES = {"slip", "swapped-sides"}
 
 
 def cleaning_view(cleaned: Cleaned, report: Report, corpus: Corpus) -> View:
-    guesses = {check.code for check in (*CHECKS.values(), *report.findings) if check.heuristic}
+    guesses = {code for code, check in CHECKS.items() if check.heuristic}
+    guesses |= {finding.code for finding in report.findings if finding.heuristic}
     changes = {change.row: change for change in cleaned.changes}
     rejected = {pair.row: pair for pair in cleaned.rejected}
 

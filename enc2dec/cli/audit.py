@@ -6,7 +6,7 @@ import typer
 
 from enc2dec.audit.records import SEVERITIES, Severity
 from enc2dec.cli import auditing, output
-from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
+from enc2dec.cli.options import Custom, Json
 from enc2dec.config import Config
 from enc2dec.export.report_html import report_html
 from enc2dec.export.report_json import report_record
@@ -18,7 +18,7 @@ FOUND = 1
 Command = auditing.Command
 
 
-@with_config(*SECTIONS, skip=auditing.NOT_LIMITS)
+@auditing.with_audit_config
 def command(
     config: Config,
     custom: Custom,

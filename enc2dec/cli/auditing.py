@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 from enc2dec.audit import audit_corpus
 from enc2dec.audit.records import Report
-from enc2dec.cli.options import Custom
+from enc2dec.cli.options import Custom, with_config
 from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.names import is_model_name
 from enc2dec.corpus import Corpus, read_corpus
@@ -25,8 +25,13 @@ Against = Annotated[
         help="A validation or test set, as one file or two. Repeat the option for each set.",
     ),
 ]
-NOT_LIMITS = ("batch_size", "order", "seed", "max_memory")
-"""The batching options that cut nothing, and so mean nothing to an audit."""
+_LIMITS = {"src_max", "trg_max", "max_tokens", "overflow", "src_end"}
+with_audit_config = with_config(
+    CorpusSettings,
+    TokenizerSettings,
+    BatchSettings,
+    skip=tuple(set(BatchSettings.model_fields) - _LIMITS),  # these cut nothing
+)
 _JOINT = "\0"  # the one character that no path holds
 
 
@@ -75,17 +80,19 @@ def run_audit(
     against = [_read_set(paths, settings) for paths in sets]
     options: dict[str, Any] = {}
     # The default BPE loses nothing, and with no limit nothing is cut: training would only delay.
-    if custom or (config.tokenizer, config.batching) != (TokenizerSettings(), BatchSettings()):
+    limits = config.batching.model_dump(include=_LIMITS, exclude_defaults=True)
+    if custom or limits or config.tokenizer != TokenizerSettings():
         pipe = Pipeline(config, corpus=corpus, **custom, progress=progress)
         options = {"src_tok": pipe.src_tok, "trg_tok": pipe.trg_tok, "batching": config.batching}
     return corpus, audit_corpus(corpus, against, **options, scores=scores, progress=progress)
 
 
 def _read_set(paths: list[str], settings: CorpusSettings) -> Corpus:
-    """With the corpus's columns, or if it has none such, with those that reading finds."""
-    try:
-        return read_corpus(*paths, src=settings.src, trg=settings.trg)
-    except Enc2DecError:
-        if settings.src is None and settings.trg is None:
-            raise
-        return read_corpus(*paths)
+    """A set has no options of its own. It borrows the corpus's columns, or all options, or none."""
+    errors = []
+    for options in ({"src": settings.src, "trg": settings.trg}, settings.reading, {}):
+        try:
+            return read_corpus(*paths, **options)
+        except Enc2DecError as error:
+            errors.append(error)
+    raise errors[0]

@@ -8,7 +8,7 @@ import typer
 
 from enc2dec.audit import CLEANING, Cleaned, clean_corpus
 from enc2dec.cli import auditing, output
-from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
+from enc2dec.cli.options import Custom, Json
 from enc2dec.config import Config
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
@@ -24,7 +24,7 @@ Command = auditing.Command
 Names = list[str] | None
 
 
-@with_config(*SECTIONS, skip=auditing.NOT_LIMITS)
+@auditing.with_audit_config
 def command(
     config: Config,
     custom: Custom,

@@ -118,6 +118,8 @@ def _spellings(columns: Columns, format: Format) -> Iterator[tuple[list[str], di
         texts = ["\n".join(side) + "\n" for side in columns]
         yield texts, {}, ""
         yield texts, {"header": False}, "Line 1 looks like a header: read it with --no-header."
+        as_text = {"header": False, "file_format": "text"}
+        yield texts, as_text, "It looks like another format: read it with --file-format text."
 
 
 def _reads_back(files: dict[str, str], columns: Columns, options: dict[str, Any]) -> bool:

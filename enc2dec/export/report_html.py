@@ -41,11 +41,11 @@ pre { white-space: pre-wrap; }
 
 def report_html(report: Report, corpus: Corpus) -> str:
     sections = [
-        ("Findings", findings_view, report.findings),
-        ("Alignment slips", slips_view, report.slips),
-        ("Translation scores", scores_view, report.scores),
+        ("Findings", findings_view, len(report.findings)),
+        ("Alignment slips", slips_view, len(report.slips)),
+        ("Translation scores", scores_view, len(report.scores)),
     ]
-    views = {title: view(report, corpus).data for title, view, found in sections if len(found)}
+    views = {title: view(report, corpus).data for title, view, found in sections if found}
     code = script("audit") + _MOUNT
     digest = b64encode(hashlib.sha256(code.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import numpy as np
 
@@ -47,9 +48,12 @@ def outcome(cleaned: Cleaned) -> str:
 def report_text(report: Report, corpus: Corpus, examples: int | None = None) -> str:
     """Unless a number of `examples` is given, the more serious a finding, the more it shows."""
     lines = [f"{corpus.name}: {verdict(report)}"]
+    paths = {path for read in (corpus, *report.against) for path in read.paths}
+    short = {path: PurePath(path).name for path in paths}
+    names = short if len(set(short.values())) == len(paths) else {}
     for finding in report.findings:
         shown = EXAMPLES[finding.severity] if examples is None else examples
-        lines += ["", *_finding(finding, shown, corpus.monolingual)]
+        lines += ["", *_finding(finding, shown, names, corpus.monolingual)]
     return "\n".join(map(visible, lines))
 
 
@@ -59,12 +63,15 @@ def reading_notes(corpus: Corpus, report: Report) -> list[Note]:
     return [note for note in notes if note.code not in ("empty-side", "uneven")]
 
 
-def _finding(finding: Finding, examples: int, monolingual: bool) -> Iterator[str]:
+def _finding(
+    finding: Finding, examples: int, names: dict[str, str], monolingual: bool
+) -> Iterator[str]:
     guess = " (heuristic)" * (finding.heuristic and "heuristic" not in finding.message)
     yield f"{finding.severity:<{len(INDENT)}}{finding.code}{guess}: {finding.message}"
     for place in (*finding.places, *finding.elsewhere):
         side = {"src": " (source)", "trg": " (target)", "both": ""}[place.side] * (not monolingual)
-        yield f"{INDENT}{place.path}{side}, {name_lines(np.sort(place.lines).tolist())}"
+        lines = name_lines(np.sort(place.lines).tolist())
+        yield f"{INDENT}{names.get(place.path, place.path)}{side}, {lines}"
     for example in finding.examples[:examples]:
         yield f"{INDENT}{example.line}: {_example(example, monolingual)}"
     yield f"{INDENT}Remedy: {finding.remedy}"

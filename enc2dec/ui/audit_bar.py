@@ -1,19 +1,23 @@
 """The Audit page's bar: what to audit, which files to compare it with, and the reports."""
 
 import json
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from enc2dec.config import CorpusSettings
-from enc2dec.corpus import Upload
+from enc2dec.corpus import Corpus, Upload
+from enc2dec.corpus.question import Unclear
 from enc2dec.errors import Enc2DecError
 from enc2dec.export.report_html import report_html
 from enc2dec.export.report_json import report_record
 from enc2dec.text import counted
 from enc2dec.ui import background, controls, draw
 from enc2dec.ui.audit_jobs import read_uneven
-from enc2dec.ui.audits import Audit, Brought, bench
+from enc2dec.ui.audits import Audit, Brought, Reading, bench
+from enc2dec.ui.picker import picker
 from enc2dec.ui.readers import read_uploads
 from enc2dec.ui.state import visitor
 
@@ -33,14 +37,14 @@ def choices() -> None:
         label_visibility="collapsed",
         **controls.bound("audit_subject", desk.subject, partial(setattr, desk, "subject")),
     )
-    with st.popover("Unequal files", icon=":material/difference:", key="audit_files_panel"):
+    with _panel("files", "Unequal files", "difference"):
         draw.say(
             "Training needs one target line for each source line, so the Corpus page refuses "
             "files of unequal length. Here they are accepted, to find where they part."
         )
         _form("files", "The source file", "The target file", "Audit these files")
     title = f"Test sets ({len(desk.against)})" if desk.against else "Test sets"
-    with st.popover(title, icon=":material/science:", key="audit_set_panel"):
+    with _panel("set", title, "science"):
         draw.say("Add validation and test sets, to find the pairs that leak into training.")
         _sets()
         _form("set", "One file, or the source file", "The target file, if any", "Add this set")
@@ -50,7 +54,7 @@ def downloads(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
     makers = {
         "HTML": lambda: report_html(report, corpus).encode("utf-8", "backslashreplace"),
-        "JSON": lambda: json.dumps(report_record(report, corpus)),
+        "JSON": lambda: json.dumps(report_record(report, corpus)).encode(),
     }
     for kind, make in makers.items():  # called only on a click: they can be megabytes
         st.download_button(
@@ -64,23 +68,38 @@ def downloads(audit: Audit) -> None:
 
 
 def still_reading() -> bool:
-    """Whether uploads are being read. Bad ones leave the visitor with what they had."""
+    """Whether uploads are being read, or asked about. Bad ones leave the visitor what they had."""
     desk = bench()
-    if desk.reading is None:
+    if (reading := desk.reading) is None:
         return False
-    role, settings, task = desk.reading
-    found = background.gather({"Reading your files": task}, None).get("Reading your files")
+
+    def answer(changes: dict[str, str]) -> None:
+        desk.reading = replace(reading, settings=reading.settings.replace(**changes))
+
+    cancel = partial(setattr, desk, "reading", None)
+    read = read_uploads if reading.role == "set" else read_uneven
+    task = background.Task(reading, partial(read, reading.uploads, reading.settings))
+    found = background.gather({"Your files": task}, None).get("Your files")
     if found is None:
-        st.button("Cancel", on_click=partial(setattr, desk, "reading", None), type="tertiary")
+        st.button("Cancel", on_click=cancel, type="tertiary")
+        return True
+    if isinstance(found, Unclear):
+        picker(found, answer, cancel)
         return True
     desk.reading = None
     if isinstance(found, Enc2DecError):
         visitor().error = found
-    elif role == "set":
-        desk.sets.append(Brought(found, settings))
+    elif reading.role == "set":
+        desk.sets.append(Brought(found, reading.settings))
     else:
-        desk.files, desk.subject = Brought(found, settings), "files"
+        desk.files, desk.subject = Brought(found, reading.settings), "files"
+    desk.reads += isinstance(found, Corpus)
     st.rerun()
+
+
+def _panel(role: str, title: str, icon: str) -> DeltaGenerator:
+    key = f"audit_{role}_panel"
+    return st.popover(title, icon=f":material/{icon}:", key=key, on_change="rerun")
 
 
 def _sets() -> None:
@@ -90,13 +109,15 @@ def _sets() -> None:
     for number, brought in enumerate(desk.sets):
         with st.container(horizontal=True, vertical_alignment="center"):
             draw.say(f"{brought.corpus.name}: {counted(len(brought.corpus), 'pair')}", "name")
-            st.button("Remove", f"audit_remove_{number}", on_click=partial(desk.sets.pop, number))
+            st.button(
+                "Remove", f"audit_remove_{number}", on_click=partial(desk.sets.remove, brought)
+            )
 
 
 def _form(role: str, first: str, second: str, action: str) -> None:
     left, right = st.columns(2)
-    left.file_uploader(first, key=f"audit_{role}_src")
-    right.file_uploader(second, key=f"audit_{role}_trg")
+    left.file_uploader(first, key=f"audit_{role}_src_{bench().reads}")
+    right.file_uploader(second, key=f"audit_{role}_trg_{bench().reads}")
     options = {"src": "Source column", "trg": "Target column"} if role == "set" else {}
     options["encoding"] = "Encoding"
     for (name, label), column in zip(options.items(), st.columns(len(options)), strict=True):
@@ -106,7 +127,7 @@ def _form(role: str, first: str, second: str, action: str) -> None:
 
 def _read(role: str, options: list[str]) -> None:
     desk, state, you = bench(), st.session_state, visitor()
-    files = filter(None, [state[f"audit_{role}_src"], state[f"audit_{role}_trg"]])
+    files = filter(None, [state[f"audit_{role}_{side}_{desk.reads}"] for side in controls.SIDES])
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     if not uploads:
         you.error = Enc2DecError("There is nothing to read", "Choose a file first.")
@@ -115,6 +136,5 @@ def _read(role: str, options: list[str]) -> None:
     else:
         typed = {name: state[f"audit_{role}_{name}_option"].strip() or None for name in options}
         settings = CorpusSettings(paths=tuple(upload.name for upload in uploads), **typed)
-        read = partial(read_uploads if role == "set" else read_uneven, uploads, settings)
-        # The key is one that no other visitor has, so nobody's upload can stand in for this one.
-        desk.reading, you.error = (role, settings, background.Task(object(), read)), None
+        desk.reading, you.error = Reading(role, uploads, settings), None
+        state[f"audit_{role}_panel"] = False

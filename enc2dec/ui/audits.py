@@ -10,7 +10,7 @@ from enc2dec.audit.example import dirtied_sample
 from enc2dec.audit.records import Report
 from enc2dec.charts.view import View
 from enc2dec.config import CorpusSettings
-from enc2dec.corpus import Corpus
+from enc2dec.corpus import Corpus, Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.ui import audit_jobs, background, draw, snippet
 from enc2dec.ui.state import visitor
@@ -33,6 +33,15 @@ class Brought:
         return f"read_corpus({', '.join(arguments)})"
 
 
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Uploads on their way in. Equal only to itself, so no other visitor's can stand in for it."""
+
+    role: str
+    uploads: list[Upload]
+    settings: CorpusSettings
+
+
 @dataclass
 class Bench:
     """One visitor's choices here. They outlive a visit to another page, as uploaders do not."""
@@ -43,7 +52,9 @@ class Bench:
     """The digest of the app's corpus, to notice when the visitor loads another."""
     files: Brought | None = None
     sets: list[Brought] = field(default_factory=list)
-    reading: tuple[str, CorpusSettings, background.Task[Corpus]] | None = None
+    reading: Reading | None = None
+    reads: int = 0
+    """Part of each uploader's key, so that the uploaders are empty again after a success."""
     held: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
     @property

@@ -36,9 +36,10 @@ class Visit:
             job.finished.wait()
 
     def upload(self, role, action, **files):
+        reads = self.app.session_state.audit_bench.reads
         for side, (name, lines) in files.items():
             content = "".join(f"{line}\n" for line in lines).encode()
-            self.app.file_uploader(key=f"audit_{role}_{side}").upload(name, content)
+            self.app.file_uploader(key=f"audit_{role}_{side}_{reads}").upload(name, content)
         button(self.app, action).click()
         return self.run()
 
@@ -109,18 +110,23 @@ def test_your_corpus_is_audited_against_an_uploaded_set_and_a_bad_one_changes_no
         "set", "Add this set", src=("v.en", SAMPLE.src[29:40]), trg=("v.fr", SAMPLE.trg[29:40])
     )
     assert [pair["line"] for pair in visit.findings["overlap"]["pairs"]] == [30]
-    assert "has 11 lines but" in visit.upload("set", "Add this set", trg=("w.fr", ["un"]))
+    assert "w.en" in visit.upload("set", "Add this set", src=("w.en", [""]))
+    assert visit.app.session_state.visitor.error
     assert visit.findings["overlap"]["count"] == 1
     button(visit.app, "Remove").click()
     visit.run()
     assert "overlap" not in visit.findings
 
 
-def test_files_of_unequal_length_are_audited():
-    visit, trg = Visit(), SAMPLE.trg[:150] + SAMPLE.trg[151:220]
-    visit.upload("files", "Audit these files", src=("t.en", SAMPLE.src[:220]), trg=("t.fr", trg))
-    assert visit.findings["uneven"]["pairs"][0]["line"] == pytest.approx(151, abs=5)
-    assert "read_corpus('t.en', 't.fr', uneven=True)" in visit.app.code[0].value
+def test_an_unclear_set_is_asked_about():
+    rows = [f"{pair.src}\t{pair.trg}\t{pair.trg.upper()}" for pair in list(SAMPLE)[:3]]
+    visit = Visit(corpus=Corpus.from_pairs(list(SAMPLE)[:30]))
+    asked = visit.upload("set", "Add this set", src=("v.tsv", ["en\tfr\tde", *rows]))
+    assert "v.tsv: it is not clear which two" in asked
+    button(visit.app, "Read it so").click()
+    visit.run()
+    assert "against=[read_corpus('v.tsv', src=" in visit.app.code[0].value
+    assert {"overlap", "overlap-one-side"} & set(visit.findings)
 
 
 def test_a_long_audit_is_a_job_that_can_be_stopped_and_resumed(monkeypatch):

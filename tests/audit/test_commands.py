@@ -136,6 +136,12 @@ def test_one_text_file_is_cleaned_into_one(cli):
     assert Path("c.txt").read_text() == "Fish & chips.\nThe sun.\n"
 
 
+def test_a_set_borrows_the_corpuss_columns(cli):
+    write([("en", "fr"), *PAIRS[:9]], "t.tsv"), write([("en", "fr"), *PAIRS[8:12]], "v.tsv")
+    out = cli("audit", "t.tsv", "--src", "fr", "--trg", "en", "--against", "v.tsv", "--json")[1]
+    assert codes(out)["overlap"]["examples"][0]["src"] == PAIRS[8][1]
+
+
 def test_a_dry_run_shows_before_and_after_and_writes_nothing(cli):
     write([*PAIRS, ("Fish &amp; chips.", "Poisson et frites."), PAIRS[0]], "t.tsv")
     out = cli("clean", "t.tsv", "-o", "c.tsv", "--dry-run", "--only", "escapes,duplicate")[1]

@@ -51,6 +51,7 @@ def test_unequal_files_are_audited_cleaned_and_followed_home(visit, url, tmp_pat
         idle(page)
     page.get_by_role("button", name="Audit these files").click()
     expect(takeaway(page)).to_contain_text("<img src=x>.en + t.fr")
+    expect(open_finding(page, "uneven")).to_contain_text("has 221 lines but t.fr has 220")
 
     page.get_by_role("tab", name="Clean").click()
     for name in ("clean.en", "clean.fr", "rejected.jsonl"):
