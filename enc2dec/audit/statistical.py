@@ -1,6 +1,7 @@
 """The half of the audit that learns from the corpus itself: scores, languages and slips."""
 
 import operator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,9 +42,11 @@ def judge(corpus: Corpus, progress: Progress = silent) -> Judgement:
     copied = np.fromiter(map(operator.eq, corpus.src, corpus.trg), bool, len(corpus))
     if (copied | corpus.blank).all():
         return Judgement(-_STRAY * corpus.blank, (), ())
-    aligned = align(corpus, progress)
-    progress("Comparing languages", 0.8)
-    spellings = spell(corpus.src, corpus.trg)
+    with ThreadPoolExecutor(1) as pool:  # NumPy lets go of the GIL, so the two run side by side
+        spelt = pool.submit(spell, corpus.src, corpus.trg)
+        aligned = align(corpus, progress)
+        progress("Comparing languages", 0.9)
+        spellings = spelt.result()
     # The rules report copies and empty sides, and each fault is told once.
     open_rows = ~(copied | corpus.blank)
     strays = find_strays(*spellings, aligned.evidence, open_rows)

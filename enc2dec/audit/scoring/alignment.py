@@ -16,7 +16,7 @@ from enc2dec.progress import Progress
 from enc2dec.ragged import Ints
 
 _TURNS = 3
-_SETTLED = 0.05  # learn again only if more than this share of the pairs has moved
+_SETTLED = 0.01  # learn again only if more than this share of the pairs has moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,9 @@ def _line_counts(corpus: Corpus) -> tuple[int, int]:
 
 def _usable(offsets: Ints, sizes: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
     """The pairs to learn from: each source row and its target, if both have text."""
-    src = np.arange(len(offsets))
-    trg = np.clip(src + offsets, 0, len(sizes[1]) - 1)
-    filled = (sizes[0][src] > 0) & (sizes[1][trg] > 0)
+    src = np.flatnonzero(sizes[0][: len(offsets)])
+    trg = np.clip(src + offsets[src], 0, len(sizes[1]) - 1)
+    filled = sizes[1][trg] > 0
+    if offsets.any() and not filled.any():
+        return _usable(np.zeros_like(offsets), sizes)
     return src[filled], trg[filled]

@@ -19,6 +19,7 @@ _PROMISING = 3.0  # nats
 _MAX_GROWTH = 64  # rounds
 # A (block, offset) is one number, which sorts by block.
 _HALF = 2**31
+_STRIDE = 2 * _HALF * np.arange(1, 5)  # four blocks on, to get past lines that say little
 
 
 def bounded(evidence: Floats) -> Floats:
@@ -48,8 +49,7 @@ def candidates(
         gains[real] = evidence - np.maximum(own[src[real]], 0)
         up = todo[gains.cumsum(axis=1).max(axis=1) > _PROMISING]
         down = todo[gains[:, ::-1].cumsum(axis=1).max(axis=1) > _PROMISING]
-        step = 2 * _HALF
-        grown = np.concatenate([up - step, up - 2 * step, down + step, down + 2 * step])
+        grown = np.append(up[:, None] - _STRIDE, down[:, None] + _STRIDE)
         todo = np.array(sorted(set(grown.tolist()) - tried), np.int64)
     src, trg, evidence = map(np.concatenate, zip(*found, strict=True))
     return src, trg, evidence

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enc2dec.audit.scoring.arrays import Floats, firsts, hashed, sample, spread, sums
+from enc2dec.audit.scoring.arrays import Floats, firsts, hashed, owners, sample, spread, sums
 from enc2dec.audit.scoring.letters import LETTER, MAX_CHARACTERS, Letters, line_lengths, packed
 from enc2dec.ragged import Bools, Ints
 
@@ -37,9 +37,9 @@ class Spelling:
         if not read.any():
             return np.zeros(len(read))
         usual = np.median(self.fit[read] / self.letters[read])
-        # As if five usual letters were added, so that one odd word is not a foreign line.
-        shortfall = (usual * self.letters - self.fit) / (self.letters + 5)
-        return shortfall / spread(shortfall[read], least=0.1)
+        # Chance grows as the root of the length, so one odd word does not make a line foreign.
+        shortfall = (usual * self.letters - self.fit) / np.sqrt(self.letters + 5)
+        return shortfall / spread(shortfall[read], least=1)
 
     def usual_margin(self) -> float:
         """Per letter. Near zero if the two columns are in one language."""
@@ -61,10 +61,11 @@ def spell(src: Sequence[str], trg: Sequence[str]) -> tuple[Spelling, Spelling]:
     [[True, True, False], [True, True, False]]
     """
     learnt = [_grams(Letters.of(_some(lines))) for lines in (src, trg)]
-    counts = [_count(grams, np.ones(len(grams.per_line), bool)) for grams in learnt]
+    native = [_in_usual_script(grams) for grams in learnt]
+    counts = [_count(grams, lines) for grams, lines in zip(learnt, native, strict=True)]
     # Count again without the lines that fit worst, or foreign lines would vouch for each other.
     kept = [_usual(_judge([learnt[side]], counts[side], counts[1 - side])) for side in (0, 1)]
-    counts = [_count(grams, lines) for grams, lines in zip(learnt, kept, strict=True)]
+    counts = [_count(learnt[side], native[side] & kept[side]) for side in (0, 1)]
     return (
         _judge(map(_grams, Letters.in_batches(src)), counts[0], counts[1]),
         _judge(map(_grams, Letters.in_batches(trg)), counts[1], counts[0]),
@@ -74,6 +75,18 @@ def spell(src: Sequence[str], trg: Sequence[str]) -> tuple[Spelling, Spelling]:
 def _some(lines: Sequence[str]) -> list[str]:
     rows = sample(np.minimum(line_lengths(lines), MAX_CHARACTERS) + 1, MAX_LEARNT)
     return list(dict.fromkeys(lines[row] for row in rows.tolist()))
+
+
+def _in_usual_script(grams: _Grams) -> Bools:
+    """Whether each line's letters are, on the whole, of scripts that a quarter of the lines use.
+
+    Counts alone cannot tell: a few Russian lines make their 33 letters commoner than most of a
+    Chinese column's. Unicode keeps an alphabet in a block of 128; East Asian scripts need more.
+    """
+    blocks = np.where(grams.singles < 0x3000, grams.singles >> 7, 96 + (grams.singles >> 13))
+    used = np.zeros((len(grams.per_line), 104), bool)
+    used[owners(grams.per_line), blocks] = True
+    return sums(used.mean(axis=0).take(blocks), grams.per_line) >= grams.per_line / 4
 
 
 def _usual(spelling: Spelling) -> Bools:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enc2dec.audit.scoring.arrays import Floats, firsts, owners, ranges
+from enc2dec.audit.scoring.arrays import Floats, batches, firsts, owners, ranges, sums
 from enc2dec.ragged import Ints, Ragged
 
 ROUNDS = 4
+_LOW = 2**32 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,24 +57,29 @@ def learn_links(src: Ragged, trg: Ragged) -> Links:
 def _meetings(src: Ragged, trg: Ragged) -> tuple[Ints, Ints, Ints]:
     """Where in `src.ids` and `trg.ids` two stems meet, link by link, and how often each does.
 
-    Stems that meet only once are left out, since that is their one witness.
+    Stems that meet once are left out, since that is their one witness. So are those that meet no
+    more often than chance has it, such as "the" and anything, which are most of the meetings.
     """
-    # Sorting numbers is several times faster than argsort, so a meeting is packed into one:
-    # its target stem, and below that its place in a list that is in order of source stem.
+    src_seen, trg_seen = np.bincount(src.ids, minlength=1), np.bincount(trg.ids)
+    # Sorting numbers is several times faster than argsort, so positions ride in the low bits.
     by_stem = np.sort(src.ids.astype(np.int64) << 32 | np.arange(len(src.ids))) & _LOW
-    rows = owners(src.lengths)[by_stem]
-    at_src = np.repeat(by_stem, trg.lengths[rows])
-    at_trg = ranges(trg.offsets[rows], trg.lengths[rows])
-    cells = (trg.ids.astype(np.int64) << 32).take(at_trg)
-    cells |= np.arange(len(cells))
-    cells.sort()
-    order = cells & _LOW
-    at_src = at_src.take(order)
-    met = np.diff(
-        np.flatnonzero(firsts(cells >> 32) | firsts(src.ids.take(at_src))), append=len(cells)
-    )
-    kept = np.repeat(met > 1, met)
-    return at_src[kept], at_trg.take(order[kept]), met[met > 1]
-
-
-_LOW = 2**32 - 1
+    rows, ends = owners(src.lengths)[by_stem], np.cumsum(src_seen)
+    tagged = trg.ids.astype(np.int64) << 32
+    found = []
+    for stems in batches(sums(trg.lengths[rows], src_seen), 2**17):
+        part = slice(ends[stems.start] - src_seen[stems.start], ends[stems.stop - 1])
+        partners = trg.lengths[rows[part]]
+        at_src = np.repeat(by_stem[part], partners)
+        at_trg = ranges(trg.offsets[rows[part]], partners)
+        cells = np.sort(tagged.take(at_trg) | np.arange(len(at_trg)))
+        order = cells & _LOW
+        left, right = np.repeat(src.ids[by_stem[part]], partners).take(order), cells >> 32
+        starts = np.flatnonzero(firsts(left) | firsts(right))
+        met = np.diff(starts, append=len(cells))
+        src_share, trg_share = src_seen[left[starts]] / len(src), trg_seen[right[starts]] / len(src)
+        chance = len(src) * src_share * trg_share
+        kept = (met > 1) & (met >= chance + 2 * np.sqrt(chance * (1 - src_share) * (1 - trg_share)))
+        order = order[np.repeat(kept, met)]
+        found.append((at_src.take(order), at_trg.take(order), met[kept]))
+    at_src, at_trg, met = map(np.concatenate, zip(*found, strict=True))
+    return at_src, at_trg, met

@@ -27,15 +27,13 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
         return offsets
     src, trg = _rhythm(src_sizes), _rhythm(trg_sizes)
     energy = np.convolve(trg**2, np.ones(WINDOW), "valid") + 1e-9
-    last = 0
+    last, surplus = 0, len(trg) - len(src)
     for first in range(0, len(src), WINDOW):
         start = min(first, len(src) - WINDOW)
         window = src[start : start + WINDOW]
         window = window / (np.linalg.norm(window) + 1e-9)
         searches = [(0, 0, _IN_STEP), (last, 0, _IN_STEP)]
-        searches += [
-            (near, REACH, _FOUND) for near in dict.fromkeys([last, 0, len(trg) - len(src)])
-        ]
+        searches += [(near, REACH, _FOUND) for near in dict.fromkeys([last, 0, surplus])]
         for near, reach, enough in searches:
             low, high = max(start + near - reach, 0), min(start + near + reach + 1, len(energy))
             if low < high:
@@ -43,6 +41,8 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
                 if fits.max() >= enough:
                     offsets[first : first + WINDOW] = last = low + int(fits.argmax()) - start
                     break
+        else:  # no telling, so try the offsets at the files' two ends by turns: half will be right
+            offsets[first : first + WINDOW] = surplus * (first // WINDOW % 2)
     return offsets
 
 

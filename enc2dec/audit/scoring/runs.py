@@ -43,8 +43,13 @@ def slipped_runs(model: PairModel, own: Floats, rough: Ints, counts: tuple[int, 
     runs = []
     for first, end in pairwise([*np.flatnonzero(firsts(offsets)).tolist(), len(chain)]):
         run = Run(int(src[first]), int(src[end - 1]) + 1, int(offsets[first]))
-        gain = evidence[first:end].sum() - max(own[src[first:end]].sum(), 0)
-        if not run.offset or gain > _price(run, counts):
+        gain = evidence[first:end].sum()
+        if run.offset:
+            believed = gain - max(own[src[first:end]].sum(), 0) > _price(run, counts)
+        else:  # a few pairs that fit by chance do not cut a slip in two
+            inside = first > 0 and end < len(chain) and offsets[first - 1] == offsets[end]
+            believed = gain > 2 * JUMP or not inside
+        if believed:
             runs.append(run)
     return [run for run in _close_gaps(model, runs, counts) if run.offset and run.stop > run.start]
 
@@ -68,10 +73,10 @@ def _close_gaps(model: PairModel, runs: list[Run], counts: tuple[int, int]) -> l
     for run in [*runs, Run(counts[0], counts[0], counts[1] - counts[0])]:
         last = closed[-1]
         spare = run.start - last.stop + min(run.offset - last.offset, 0)
-        if spare > _MAX_GAP:
-            closed.append(run)
-        elif run.offset == last.offset:
+        if run.offset == last.offset:
             closed[-1] = replace(last, stop=run.stop)
+        elif spare > _MAX_GAP:
+            closed.append(run)
         else:
             upper, lower = last.stop + np.arange(spare), run.start - spare + np.arange(spare)
             gains = bounded(model.evidence(upper, upper + last.offset))

@@ -12,7 +12,7 @@ MIN_LETTERS = 1000
 """A column with fewer letters than this is too little to stand for a language."""
 _SURE = 20.0  # nats. Triples overlap, so each letter's say is counted about three times
 _ALIKE = 0.2  # nats a letter, below which the two columns are taken to be one language
-_STRANGE = 4.0  # standard deviations
+_STRANGE = 5.0  # standard deviations
 _ENOUGH = 20  # letters, before a line can be called neither language
 
 
@@ -43,7 +43,7 @@ def find_strays(src: Spelling, trg: Spelling, evidence: Floats, open_rows: Bools
         swapped &= -(src.margin + trg.margin) > np.maximum(src_half + trg_half, _SURE)
         src_crossed = open_rows & ~swapped & (-src.margin > np.maximum(src_half, _SURE))
         trg_crossed = open_rows & ~swapped & (-trg.margin > np.maximum(trg_half, _SURE))
-    doubtful = open_rows & ~swapped & (evidence < np.median(evidence) / 2)
+    doubtful = open_rows & ~swapped & (evidence < np.median(evidence))
     src_foreign, trg_foreign = (
         (side.strangeness() > _STRANGE) & (side.letters >= _ENOUGH) & doubtful & ~crossed
         for side, crossed in ((src, src_crossed), (trg, trg_crossed))
