@@ -8,7 +8,7 @@ from enc2dec.charts.lengths import lengths_figure
 from enc2dec.charts.tables import pairs_view, table_view
 from enc2dec.text import counted
 from enc2dec.ui import controls, draw, snippet, state
-from enc2dec.ui.loading import load_panel
+from enc2dec.ui.loading import ask_about_the_file, load_panel
 
 PAGE_SIZE = 20
 
@@ -23,13 +23,19 @@ with panel:
     load_panel()
 
 with picture:
+    if ask_about_the_file():
+        st.stop()
     lengths = {name: pipe.side(name).ids.lengths for name in controls.SIDES}
     summaries = {name: summarise_lengths(lengths[name], corpus.lines) for name in lengths}
     src = summaries["src"]
+    size = counted(len(corpus), "line" if corpus.monolingual else "pair")
     draw.takeaway(
-        f"{counted(len(corpus), 'pair')}. Half of the sources fit in "
+        f"{size}{', with no translation' * corpus.monolingual}. Half of the sources fit in "
         f"{counted(src.percentiles[50], 'token')}, and the longest takes {src.longest:,}."
     )
+    if corpus.notes:
+        with st.expander(f"How it was read: {counted(len(corpus.notes), 'note')}", expanded=True):
+            draw.notes(corpus.notes)
     draw.chart(lengths_figure(lengths["src"], lengths["trg"]), "lengths", "Lengths in tokens")
     header = ["", "Tokens", *(f"{rank}% fit in" for rank in PERCENTILES), "Longest", "Line"]
     figures = [
@@ -43,7 +49,6 @@ with picture:
         for name, s in summaries.items()
     ]
     draw.view(table_view(header, figures), "percentiles")
-    draw.notes(corpus.notes)
 
     search, pager = st.columns([3, 1])
     query = search.text_input(

@@ -51,6 +51,7 @@ def _report(pipe: Pipeline) -> dict[str, Any]:
         "corpus": corpus.name,
         "credit": corpus.credit,
         "pairs": len(corpus),
+        "monolingual": corpus.monolingual,
         **sides,
         "batches": len(plan),
         "padding_share": plan.padding_share,
@@ -62,7 +63,8 @@ def _report(pipe: Pipeline) -> dict[str, Any]:
 
 
 def _print(pipe: Pipeline, report: dict[str, Any]) -> None:
-    print(f"{visible(report['corpus'])}: {counted(report['pairs'], 'pair')}")
+    size = counted(report["pairs"], "line" if report["monolingual"] else "pair")
+    print(f"{visible(report['corpus'])}: {size}")
     print(f"{report['credit']}\n" if report["credit"] else "")
     rows = []
     for name, side in {"source": report["src"], "target": report["trg"]}.items():

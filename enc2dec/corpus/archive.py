@@ -12,9 +12,10 @@ from itertools import islice
 from typing import IO, Any
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.compression import DAMAGE, damaged, gather, pieces
+from enc2dec.corpus.compression import DAMAGE, damaged
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError
+from enc2dec.text import visible
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,10 @@ class Member:
     open: Callable[[], IO[bytes] | Any]
 
     def read(self, packed: int) -> Upload:
-        name = f"{self.archive}/{self.name}"
+        name = f"{self.archive}/{visible(self.name)}"
         limits.check_unpacked(self.size, packed, name)
-        with _explained(name), self.open() as stream:
-            return Upload(name, gather(pieces(stream), packed, name))
+        with _explained(name), self.open() as stream:  # never more than it declares
+            return Upload(name, stream.read(self.size))
 
     def peek(self) -> bytes:
         with _explained(self.archive), self.open() as stream:

@@ -36,6 +36,10 @@ def choose_columns(
 
     given = source or target
     free = [column for column in columns if column is not given]
+    role = "target" if source else "source"
+    if given and len(named := [column for column in free if role in column.meanings]) == 1:
+        languages = [column for column in free if _is_language(column)]
+        free = named if not languages or named[0] in languages else free
     if len(free) > 1:
         free = [column for column in _obvious(columns) if column is not given]
     if len(free) != (1 if given else 2):

@@ -18,22 +18,18 @@ DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError)
 _PIECE = 2**20
 
 
-def pieces(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(partial(stream.read, _PIECE), b"")
+def _opened(opener: Callable[[IO[bytes]], Any], stream: IO[bytes]) -> Iterator[bytes]:
+    with opener(stream) as file:
+        yield from iter(partial(file.read, _PIECE), b"")
 
 
-def _opened(opener: Callable[[IO[bytes]], Any], data: bytes) -> Iterator[bytes]:
-    with opener(io.BytesIO(data)) as stream:
-        yield from pieces(stream)
-
-
-def _zstd(data: bytes) -> Iterator[bytes]:
+def _zstd(stream: IO[bytes]) -> Iterator[bytes]:
     import zstandard
 
     # Its stream reader takes a file that is cut short for a whole one, so feed it by hand, and
     # in sips: 4 bytes can stand for 128 KiB.
     decompressor = zstandard.ZstdDecompressor(max_window_size=2**31)
-    frame, stream = None, io.BytesIO(data)
+    frame = None
     try:
         while sip := stream.read(2**10):
             frame = frame or decompressor.decompressobj()
@@ -47,7 +43,7 @@ def _zstd(data: bytes) -> Iterator[bytes]:
         raise EOFError
 
 
-COMPRESSIONS: dict[str, tuple[bytes, Callable[[bytes], Iterator[bytes]]]] = {
+COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Iterator[bytes]]]] = {
     "gzip": (rb"\x1f\x8b", partial(_opened, gzip.open)),
     "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", partial(_opened, bz2.open)),
     "xz": (rb"\xfd7zXZ", partial(_opened, lzma.open)),
@@ -63,20 +59,16 @@ def decompress(file: Upload, packed: int) -> Upload | None:
     """
     for kind, (signature, unpack) in COMPRESSIONS.items():
         if re.match(signature, file.data):
+            stream, content = io.BytesIO(file.data), io.BytesIO()
             try:
-                return Upload(file.name, gather(unpack(file.data), packed, file.name))
+                # In pieces, because a tiny file can unpack to more than all of memory.
+                for piece in unpack(stream):
+                    content.write(piece)
+                    limits.check_unpacked(content.tell(), min(packed, stream.tell()), file.name)
             except DAMAGE:
                 raise damaged(kind, file.name) from None
+            return Upload(file.name, content.getvalue())
     return None
-
-
-def gather(parts: Iterator[bytes], packed: int, name: str) -> bytes:
-    """In pieces, because a tiny file can unpack to more than all of memory."""
-    content = io.BytesIO()
-    for part in parts:
-        content.write(part)
-        limits.check_unpacked(content.tell(), packed, name)
-    return content.getvalue()
 
 
 def damaged(kind: str, name: str) -> Enc2DecError:

@@ -86,14 +86,18 @@ def _unmarked_wide(data: bytes) -> str | None:
     head = data[:_SAMPLE]
     if b"\0" not in head:
         return None
-    counts = {}
-    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        text = head.decode(name, "replace")
-        plain = len(re.findall("[\t\n\r -~]", text))
-        counts[name] = plain - 2 * len(_CONTROL.findall(text)) - 2 * text[:-1].count("\ufffd")
-    best = max(counts, key=lambda name: counts[name])
-    # An odd NUL in other text makes one such character, where a wide encoding has them all.
-    return best if best != "utf-8" and 2 * counts[best] > head.count(0) / 3 else None
+    texts = {name: head.decode(name, "replace") for name in _MARKS.values() if name != "utf-8"}
+    gaps = {
+        name: len(re.findall("[\t\n\r ]", text))
+        for name, text in texts.items()
+        if len(_CONTROL.findall(text)) + text[:-1].count("\ufffd") <= (len(text) + 80) // 100
+    }
+    if not any(gaps.values()):
+        return None
+    best = max(gaps, key=lambda name: gaps[name])
+    # An odd NUL in other text may stand beside one space, but not beside most of them.
+    most = 2 * gaps[best] > len(re.findall(rb"[\t\n\r ]", head))
+    return best if most or head.count(0) > 2 + len(head) // 100 else None
 
 
 def _legacy(file: Upload, start: int) -> tuple[str, str]:

@@ -37,7 +37,7 @@ def count_title(rows: Sequence[Row], options: Options) -> int:
 def detect_header(rows: Sequence[Row], name: str, options: Options) -> tuple[bool, list[Note]]:
     """In doubt the first row is a pair: one odd pair does less harm than a lost one."""
     line, first = rows[0]
-    shown = quoted("\t".join(first))
+    shown = quoted(" | ".join(first))
     if _is_header(rows, options):
         message = f"Line {line} ({shown}) was taken as a header. If it is a pair, {TURN_OFF}."
         return True, [Note(message, "header", name, [line])]

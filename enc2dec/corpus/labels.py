@@ -83,8 +83,8 @@ def are_labels(cells: Sequence[str]) -> bool:
     >>> are_labels(["en", "es"]), are_labels(["it", "es"]), are_labels(["French", "français"])
     (True, False, False)
     """
-    labels = [cell.strip().casefold() for cell in cells if meaning(cell)]
-    distinct = {label if _TAG.fullmatch(label) else meaning(label) for label in labels}
+    labels = [cell.strip() for cell in cells if meaning(cell)]
+    distinct = {c.casefold() if _TAG.fullmatch(c.casefold()) else meaning(c) for c in labels}
     return len(distinct) >= 2 and any(map(is_sure_label, labels))
 
 

@@ -7,7 +7,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -40,9 +39,14 @@ class Trial:
         """
         lines = [_NOT_SEPARATORS.sub("x", line).replace("\r", " ") for line in head]
         rows: list[list[str]] = []
-        with suppress(csv.Error):
-            marked = (line.replace(f'{separator} "', f'{separator}"') for line in lines)
-            rows += csv.reader(marked, delimiter=separator)
+        marked = (line.replace(f'{separator} "', f'{separator}"') for line in lines)
+        reader, read = csv.reader(marked, delimiter=separator, strict=True), 0
+        try:
+            for row in reader:
+                rows.append(row)
+                read = reader.line_num
+        except csv.Error:  # a stray quote must not hide the lines after it
+            rows += [line.split(separator) for line in lines[read:]]
         title = sum(1 for _ in takewhile(lambda row: len(row) < 2, rows[:3]))
         rows = rows[title:] if len(rows) >= 2 * title + 1 else rows
         parted, count = [row for row in rows if len(row) > 1], len(rows) or 1

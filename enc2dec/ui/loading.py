@@ -1,21 +1,36 @@
 """The ways to bring a corpus into the app."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from enc2dec.config import CorpusSettings
-from enc2dec.corpus import DATASETS, Upload
+from enc2dec.corpus import DATASETS, Corpus, Unclear, Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import open_corpus
+from enc2dec.progress import Progress
 from enc2dec.ui import draw
+from enc2dec.ui.picker import picker
 from enc2dec.ui.readers import read_pasted, read_uploads
+from enc2dec.ui.reading_options import KEPT, reading_controls, reading_options
 from enc2dec.ui.state import is_local, visitor
+from enc2dec.ui.visitor import Reader
 
-KEPT: dict[str, Any] = {"persist_state": "session"}
-HEADERS = {"guess": None, "yes": True, "no": False}
+FORMATS = (
+    "Text, TSV, CSV, JSON, JSONL, Parquet, xlsx, TMX, XLIFF, WMT or IWSLT files, "
+    "also inside gz, bz2, xz, zst, zip or tar."
+)
+Read = Callable[[CorpusSettings, Progress], Corpus]
+
+
+@dataclass(frozen=True)
+class Loading:
+    """The last attempt, kept until it is settled, so that an answer can repeat it."""
+
+    read: Read
+    settings: CorpusSettings
 
 
 def load_panel() -> None:
@@ -35,7 +50,7 @@ def load_panel() -> None:
     if visitor().pipe.config.corpus != CorpusSettings():
         st.button(
             "Back to the built-in sample",
-            on_click=visitor().load,
+            on_click=_switch,
             args=(CorpusSettings(), None),
             type="tertiary",
         )
@@ -58,7 +73,7 @@ def _public() -> None:
             settings = CorpusSettings().replace(dataset=name, src=src, trg=trg, split=split)
             st.button(
                 f"Fetch {dataset.title}",
-                on_click=visitor().load,
+                on_click=_switch,
                 args=(settings, partial(open_corpus, settings)),
                 help="Downloads from GitHub the first time, and keeps the files.",
                 width="stretch",
@@ -66,14 +81,14 @@ def _public() -> None:
 
 
 def _upload() -> None:
-    st.file_uploader("A TSV, or the source file", key="upload_src")
+    st.file_uploader("A file of pairs, or the source file", key="upload_src", help=FORMATS)
     st.file_uploader("The target file, if there are two", key="upload_trg")
 
     def load() -> None:
         files = filter(None, [st.session_state.upload_src, st.session_state.upload_trg])
         uploads = [Upload(file.name, file.getvalue()) for file in files]
         if settings := _settings([upload.name for upload in uploads], "Choose a file first."):
-            visitor().load(settings, partial(read_uploads, uploads, settings))
+            _load(partial(read_uploads, uploads), settings)
 
     _options_and_button(load)
 
@@ -86,39 +101,72 @@ def _paste() -> None:
         texts = [text for text in (st.session_state.paste_src, st.session_state.paste_trg) if text]
         names = ["pasted.src", "pasted.trg"] if len(texts) == 2 else ["pasted.tsv"] * len(texts)
         if settings := _settings(names, "Paste some lines first."):
-            settings = settings.replace(encoding=None)
-            visitor().load(settings, partial(read_pasted, texts, settings))
+            _load(partial(read_pasted, texts), settings.replace(encoding=None))
 
     _options_and_button(load)
 
 
 def _path() -> None:
-    st.text_input("Path of a TSV, or of the source file", key="path_src", **KEPT)
+    st.text_input("Path of a file of pairs, or of the source", key="path_src", help=FORMATS, **KEPT)
     st.text_input("Path of the target file, if there are two", key="path_trg", **KEPT)
 
     def load() -> None:
         # Windows puts quotes around a path that is copied.
         paths = [st.session_state[key].strip().strip('"') for key in ("path_src", "path_trg")]
         if settings := _settings(list(filter(None, paths)), "Type a path first."):
-            visitor().load(settings, partial(open_corpus, settings))
+            _load(open_corpus, settings)
 
     _options_and_button(load)
 
 
 def _options_and_button(load: Callable[[], None]) -> None:
     st.button("Load", on_click=load, type="primary", width="stretch")
-    with st.expander("Columns and encoding"):
-        left, right = st.columns(2)
-        left.text_input("Source column", key="read_src", placeholder="name or number", **KEPT)
-        right.text_input("Target column", key="read_trg", placeholder="name or number", **KEPT)
-        left.text_input("Encoding", key="read_encoding", placeholder="UTF-8", **KEPT)
-        right.selectbox("Header row", list(HEADERS), key="read_header", **KEPT)
+    reading_controls()
 
 
 def _settings(paths: list[str], remedy: str) -> CorpusSettings | None:
     if not paths:
         visitor().error = Enc2DecError("There is nothing to load", remedy)
         return None
-    state = st.session_state
-    typed = {name: state[f"read_{name}"].strip() or None for name in ("src", "trg", "encoding")}
-    return CorpusSettings(paths=tuple(paths), header=HEADERS[state.read_header], **typed)
+    return CorpusSettings(paths=tuple(paths), **reading_options())
+
+
+def _load(read: Read, settings: CorpusSettings) -> None:
+    st.session_state.loading, st.session_state.question = Loading(read, settings), None
+    visitor().load(settings, partial(read, settings))
+
+
+def ask_about_the_file() -> bool:
+    """Draw the picker, if the last file raised a question. Returns whether it did."""
+    state, you = st.session_state, visitor()
+    loading: Loading | None = state.get("loading")
+    # The Audit page reads files too, and its questions are not ours.
+    ours = (*loading.settings.paths, "pasted ") if loading else ()
+    if isinstance(you.error, Unclear) and str(you.error.path).startswith(ours):
+        state.question, you.error = you.error, None
+        st.rerun()  # it is a question, so take it off the banner for errors
+    if not (loading and state.question):
+        if not you.wish:
+            _forget()
+        return False
+    picker(state.question, partial(_answer, loading, state.question), _forget)
+    return True
+
+
+def _answer(loading: Loading, question: Unclear, changes: dict[str, str]) -> None:
+    """The answer is about this file, so it stays out of the controls, which the next would use."""
+    settings = loading.settings
+    if question.option == "encoding" and len(settings.paths) == 2:  # each file has its own
+        known = [*(settings.encoding or "").split(","), ""][:2]
+        known[question.path != settings.paths[0]] = changes["encoding"]
+        changes = {"encoding": ",".join(known)}
+    _load(loading.read, settings.replace(**changes))
+
+
+def _forget() -> None:
+    st.session_state.loading = st.session_state.question = None
+
+
+def _switch(settings: CorpusSettings, read: Reader | None) -> None:
+    _forget()
+    visitor().load(settings, read)

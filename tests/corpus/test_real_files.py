@@ -1,9 +1,13 @@
 import csv
 import gzip
+import xml.etree.ElementTree as ET
+import zipfile
 
+import pandas as pd
+import pyarrow.json
 import pytest
 
-from enc2dec.corpus import Upload, read_corpus, read_lines
+from enc2dec.corpus import read_corpus
 from enc2dec.errors import Enc2DecError
 from tests.corpus.reading import noted, pairs
 
@@ -61,50 +65,104 @@ def test_mlqe(data, name):
     assert pairs(read_corpus(path, src="Original", trg="translation")) == raw_pairs(path, 2, 3)[1:]
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("tatoeba/fra-eng.zip", "zip archive"),
-        ("formats/csv/en-fr.csv", "CSV"),
-        ("formats/jsonl/mafand.en-hau.dev.json", "JSON"),
-        ("formats/sgm/newstest2017-enfi-src.en.sgm", "XML"),
-        ("formats/wmt_xml/wmttest2022.de-fr.all.xml.gz", "XML"),
-        ("multi30k/train.de.gz", "only one column"),
-        ("tokenizers/sentencepiece/spm_bpe.model", "binary"),
-    ],
-)
-def test_other_kinds_of_file_are_named(data, name, cause):
-    with pytest.raises(Enc2DecError, match=cause):
-        read_corpus(data / name)
+def test_a_binary_file_is_named(data):
+    with pytest.raises(Enc2DecError, match="binary"):
+        read_corpus(data / "tokenizers/sentencepiece/spm_bpe.model")
 
 
-@pytest.mark.parametrize(("language", "encoding"), [("rus", "cp1251"), ("zho-CN", "gb18030")])
-def test_the_advised_encoding_gives_the_text_back(data, tmp_path, language, encoding):
-    text = (data / f"ntrex/newstest2019-ref.{language}.txt").read_bytes().decode()
-    legacy = tmp_path / "legacy.txt"
-    legacy.write_bytes(text.encode(encoding, "replace"))
-    english = data / "ntrex/newstest2019-src.eng.txt"
-    with pytest.raises(Enc2DecError, match=f"--encoding {encoding}"):
-        read_corpus(english, legacy)
-    corpus = read_corpus(english, legacy, encoding=encoding)
-    assert list(corpus.src) == raw_lines(english, "\r\n")
-    assert corpus.trg[0] == text.split("\r\n")[0]
+def test_tatoebas_zip_loses_its_readme(data):
+    path = data / "tatoeba/fra-eng.zip"
+    lines = zipfile.ZipFile(path).read("fra.txt").decode().split("\n")[:-1]
+    assert pairs(read_corpus(path)) == [tuple(line.split("\t")) for line in lines]
+    assert len(lines) == 142_787
 
 
 @pytest.mark.parametrize(
-    ("file", "encoding"),
+    ("name", "columns", "count"),
     [
-        ("ntrex/newstest2019-ref.fra.txt", "cp1252"),
-        ("multi30k/val.fr.gz", "cp1252"),
-        ("multi30k/val.de.gz", "cp1252"),
-        ("bulk/ntrex/newstest2019-ref.spa.txt.gz", "cp1252"),
-        ("bulk/ntrex/newstest2019-ref.pol.txt.gz", "cp1250"),
+        ("en-fr.csv", ["English", "French"], 1000),
+        ("g_en_fr-FR.csv", ["sourceString", "targetString"], 336),
     ],
 )
-@pytest.mark.parametrize("count", [30, 1000])
-def test_the_suggested_latin_code_page_gives_the_text_back(data, file, encoding, count):
-    saved = "\n".join(read_lines(data / file).lines[:count]).encode(encoding, "ignore")
-    with pytest.raises(Enc2DecError) as caught:
-        read_lines(Upload("a.txt", saved))
-    suggested = caught.value.remedy.split("--encoding ")[1].split(")")[0]
-    assert saved.decode(suggested) == saved.decode(encoding)
+def test_csv_agrees_with_pandas(data, name, columns, count):
+    path = data / "formats/csv" / name
+    frame = pd.read_csv(path, dtype=str, keep_default_na=False)[columns]
+    assert pairs(read_corpus(path)) == list(frame.itertuples(index=False, name=None))
+    assert len(frame) == count
+
+
+def test_json_lines_agree_with_arrow(data):
+    path = data / "formats/jsonl/mafand.en-hau.dev.json"
+    records = pyarrow.json.read_json(path)["translation"].to_pylist()
+    assert pairs(read_corpus(path)) == [(record["en"], record["hau"]) for record in records]
+    assert read_corpus(path, src="ha", trg="English").src[-1] == records[1299]["hau"]
+
+
+def test_fast_align(data):
+    path = data / "formats/fast_align/enfr.src-tgt"
+    assert pairs(read_corpus(path)) == [tuple(line.split(" ||| ")) for line in raw_lines(path)]
+
+
+def text_of(element):
+    return "".join(element.itertext())
+
+
+@pytest.mark.parametrize("name", ["all.en-fr.tmx", "all.en-zh.tmx.zip"])
+def test_tmx_agrees_with_elementtree(data, name):
+    path = data / "formats/tmx" / name
+    raw = zipfile.ZipFile(path).read(path.stem) if path.suffix == ".zip" else path.read_bytes()
+    units = [tuple(map(text_of, tu.iter("seg"))) for tu in ET.fromstring(raw).iter("tu")]
+    corpus = read_corpus(path)
+    assert (pairs(corpus), len(units)) == (units, 3071)
+    lines = raw.split(b"\n")
+    assert all(b"<tu " in lines[line - 1] for line in corpus.lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("xliff12/sap.enja.177.xlf", 22),
+        ("xliff12/validators.de.xlf", 116),
+        ("xliff20/validators.de.xlf", 44),
+    ],
+)
+def test_xliff_agrees_with_elementtree(data, name, count):
+    path = data / "formats" / name
+    units = [unit for unit in ET.parse(path).iter() if unit.find("{*}target") is not None]
+    texts = [(text_of(u.find("{*}source")), text_of(u.find("{*}target"))) for u in units]
+    assert (pairs(read_corpus(path)), len(texts)) == (texts, count)
+
+
+def test_wmt_xml_gives_the_reference_unless_a_system_is_named(data):
+    path = data / "formats/wmt_xml/wmttest2022.de-fr.all.xml.gz"
+    root = ET.fromstring(gzip.decompress(path.read_bytes()))
+    src, ref, hyp = (
+        tuple(map(text_of, root.iterfind(f".//{side}//seg")))
+        for side in ("src", "ref", "hyp[@system='Online-B']")
+    )
+    for corpus in (read_corpus(path), read_corpus(path, src="de", trg="fr")):
+        assert (corpus.src, corpus.trg, len(corpus)) == (src, ref, 1984)
+    assert read_corpus(path, trg="online-b").trg == hyp
+
+
+def test_iwslt_agrees_with_elementtree(data):
+    paths = [data / f"formats/iwslt/IWSLT17.TED.dev2010.en-de.{end}.xml" for end in ("en", "de")]
+    corpus = read_corpus(*paths)
+    expected = [tuple(map(text_of, ET.parse(path).iter("seg"))) for path in paths]
+    assert [corpus.src, corpus.trg, len(corpus)] == [*expected, 888]
+
+
+def test_sgm_agrees_with_a_reading_by_lines(data):
+    paths = [data / f"formats/sgm/newstest2017-enfi-{end}.sgm" for end in ("src.en", "ref.fi")]
+    corpus = read_corpus(*paths)
+    for side, path in zip((corpus.src, corpus.trg), paths, strict=True):
+        lines = {n: line for n, line in enumerate(raw_lines(path), 1) if line.startswith("<seg")}
+        assert list(side) == [line.split(">", 1)[1][: -len("</seg>")] for line in lines.values()]
+        assert (corpus.lines.tolist(), len(lines)) == (list(lines), 3002)
+
+
+def test_prose_in_any_language_is_never_taken_for_a_table(data):
+    for path in sorted((data / "ntrex").glob("*.txt")):
+        corpus = read_corpus(path)
+        assert corpus.monolingual
+        assert list(corpus.src) == raw_lines(path, "\r\n")

@@ -19,7 +19,6 @@ def test_every_cell_stays_text():
         ("sun\tsol\n\nalone\n", 3, "1 column"),
         ('"a\nb ""c"""\tx\nsun\tsol\t\nsea\tmar\n', 3, "3 columns"),
         ('"Run\tCorre\nbig\tdog\tperro\nnow"\tya\n', 2, "3 columns"),
-        ("My corpus\t\n\t\nen\tes\nsun\tsol\n", 1, "title above the header on line 3"),
     ],
 )
 def test_an_odd_row_is_named(text, line, cause):
@@ -186,12 +185,9 @@ def test_an_unclear_choice_lists_the_columns(text, options, cause):
         ("\n\t\n", "empty"),
         ("en\tes\n", "header and nothing else"),
         ("sun\t\n\tmar\n", "every pair has a blank side"),
-        ("sun\nsea\n", "only one column"),
-        ('sun,sol\n"a, b",c\n', "CSV"),
-        ("sun;sol\nsea;mar\n", "semicolons"),
-        ('{"en": "sun", "es": "sol"}\n', "JSON"),
-        ('[\n\t{\n\t\t"en": "sun"\n\t}\n]\n', "JSON"),
-        ("<tmx>\n\t<tu/>\n\t<tu/>\n</tmx>\n", "XML"),
+        ("<tmx>\n\t<tu/>\n\t<tu/>\n</tmx>\n", "empty"),
+        ('<?xml version="1.0"?>\n<rss>\n\t<a/>\n\t<a/>\n</rss>\n', "XML of an unknown kind"),
+        ("<!DOCTYPE html>\n<html>\n<body>Not found</body></html>\n", "web page"),
     ],
 )
 def test_what_is_not_a_tsv_corpus_is_named(text, cause):

@@ -65,7 +65,7 @@ class Node:
 
 def root_of(document: Document) -> str:
     """The tag of the outermost element, or "" if the file does not begin like XML."""
-    found = _ROOT.match(document.decoded[:_HEAD])
+    found = _ROOT.match(document.decoded.lstrip()[:_HEAD])
     return found[1].lower() if found else ""
 
 
