@@ -1,8 +1,8 @@
 """The CPU path beside the tensor code on a GPU, and the CUDA memory prediction.
 
 Each job runs twice, and the better time counts. Times include copying to the device and back.
-It fails if any result differs. With no GPU, the tensor code runs on CPU tensors, which checks
-its results but says nothing of a GPU's speed. It needs no part of the app, and no data.
+It fails if any result differs, or if a prediction misses its target. With no GPU, the tensor code
+runs on CPU tensors, which checks its results but not its speed. It needs no part of the app.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from benchmarks.memory_accuracy import check_accuracy
 from enc2dec import Corpus, Enc2DecError, make_loader, read_corpus
 from enc2dec.batching.collate import FIELDS
 from enc2dec.config import TokenizerSettings
@@ -113,8 +114,15 @@ def compare(name: str, corpus: Corpus, vocab_size: int, device: torch.device) ->
     on_cpu, there = epoch(), partial(epoch, device=device)
     row(f"collate an epoch, {ROWS} rows a batch", on_cpu, there(resident=True))
     if device.type != "cpu":
-        row("the same, on the CPU and then sent", on_cpu, there(resident=False))
+        row("the same, sent from the CPU", on_cpu, there(resident=False))
     return all(same)
+
+
+def check_prediction(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return check_accuracy(str(device))
+    print("\nThe CUDA memory prediction was not checked: that takes a CUDA device.")
+    return True
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -141,6 +149,7 @@ def main(arguments: list[str] | None = None) -> None:
             corpora["Multi30k en-de"] = read_corpus(*files)
     size = given.vocab_size or (8000 if gpu else 1500)
     passed = [compare(name, corpus, size, device) for name, corpus in corpora.items()]
+    passed.append(check_prediction(device))
     raise SystemExit(not all(passed))
 
 

@@ -20,7 +20,7 @@ CONTROLS = {
     ),
     "batching": (
         "The loader gathers on",
-        "For the settings and code that you take away: pages draw the same batches from NumPy. "
+        "The batches are the same on each. "
         "auto is the GPU if there is one, since a model there needs its batches there.",
     ),
 }
@@ -35,12 +35,12 @@ def device_controls() -> None:
             list(dict.fromkeys([*CHOICES, name])),
             required=True,
             help=about,
-            **bound(f"{section}.device", name, partial(_choose, section)),
+            **bound(f"{section}.device", name, partial(choose_device, section)),
         )
     draw.notes(dict.fromkeys(note for side in SIDES for note in you.pipe.side(side).run.notes))
 
 
-def _choose(section: str, name: str) -> None:
+def choose_device(section: str, name: str) -> None:
     try:
         if name not in ("cpu", "auto"):
             find_device(name)

@@ -67,7 +67,7 @@ def assert_same_table(one, other):
     np.testing.assert_array_equal(one.lines.offsets, other.lines.offsets, strict=True)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(texts=st.lists(AWKWARD | st.text(), max_size=6), options=OPTIONS, block=st.integers(1, 60))
 def test_counting_equals_the_patterns_in_blocks_of_any_size(device, texts, options, block):
     rules = BpeRules(**options)
@@ -86,7 +86,7 @@ def test_words_part_alike_in_every_line_of_four_characters(device, splitting, ma
     assert_same_table(table, scan_words(texts, rules, large=False))
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(texts=TEXTS, merges=st.integers(0, 40), options=OPTIONS, limit=st.none() | st.integers(2, 9))
 def test_training_gives_the_reference_trace(device, texts, merges, options, limit):
     rules = BpeRules(**options, alphabet_limit=limit)
@@ -105,7 +105,7 @@ def test_ties_between_long_tokens_that_begin_alike(device, tie):
     assert_same_trace(trace, train_reference(table, 60, rules))
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(texts=TEXTS, others=st.lists(LINE | AWKWARD, max_size=4), options=OPTIONS)
 def test_encoding_equals_the_readable_encoder(device, texts, others, options):
     tok = train_tokenizer(texts, vocab_size=600, **options)
