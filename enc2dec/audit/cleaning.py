@@ -139,8 +139,8 @@ def _results(
     def effect(rule: CleaningRule) -> Effect:
         none = np.zeros(len(corpus), bool)
         fixed, lost = changed.get(rule.name, none), reasons.get(rule.name, none)
-        counts = (int(marks.sum()) for marks in (fixed, lost, lost & (votes == 1)))
-        return Effect(rule.name, rule.kind, *counts, rows=np.flatnonzero(fixed | lost))
+        counts = int(fixed.sum()), int(lost.sum()), int((lost & (votes == 1)).sum())
+        return Effect(rule.name, rule.kind, *counts, np.flatnonzero(fixed | lost))
 
     return Cleaned(kept, rows, rejected, changes, tuple(map(effect, rules)))
 

@@ -42,7 +42,7 @@ class Evidence:
         trg = src if corpus.monolingual else measure(corpus.trg)
         columns: dict[Side, Column] = {"src": src} if trg is src else {"src": src, "trg": trg}
         usable = src.has(Kind.INK) & trg.has(Kind.INK)
-        return cls(corpus, columns, usable, tuple(map(cls.of, against)))
+        return cls(corpus, columns, usable, tuple(cls.of(other) for other in against if len(other)))
 
     @property
     def src(self) -> Column:

@@ -105,6 +105,13 @@ def join_subwords(text: str) -> str:
 
 
 def compose(text: str) -> str:
+    r"""A pile of marks that no language has is left alone: sorting it takes quadratic time.
+
+    >>> len(compose("e\u0301")), len(compose("e" + "\u0301\u0323" * 500))
+    (1, 1001)
+    """
+    if len(text) > 1000 and regex.search(r"(?<!\p{M})\p{M}{1000}", text):
+        return text
     return unicodedata.normalize("NFC", text)
 
 

@@ -38,12 +38,7 @@ def audit_corpus(
     [('escapes', [2]), ('duplicate', [3])]
     """
     many = isinstance(against, Iterable) and not isinstance(against, Corpus | str)
-    held_out = tuple(against) if many else (against,)
-    for given in (corpus, *held_out):
-        if not isinstance(given, Corpus):
-            remedy = "Pass what read_corpus or Corpus.from_pairs returns."
-            raise Enc2DecError(f"{quoted(given)} is not a corpus", remedy)
-
+    corpus, held_out = _checked(corpus), tuple(map(_checked, against if many else [against]))
     progress("Measuring the text", 0)
     evidence = Evidence.of(corpus, held_out)
     tokenizers: dict[Side, Tokenizer | None] = {"src": src_tok, "trg": trg_tok}
@@ -70,3 +65,10 @@ def audit_corpus(
     progress("Running the rules", 1)
     found = ranked(filter(None, [*findings, *uneven]))
     return Report(found, tuple(slips), values, len(corpus), corpus.digest, held_out)
+
+
+def _checked(given: object) -> Corpus:
+    if not isinstance(given, Corpus):
+        remedy = "Pass what read_corpus or Corpus.from_pairs returns."
+        raise Enc2DecError(f"{quoted(given)} is not a corpus", remedy)
+    return given

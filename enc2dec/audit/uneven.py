@@ -91,12 +91,13 @@ def _by_length(evidence: Evidence, src_rows: int, trg_rows: int) -> tuple[int, i
         return None
     src, trg = evidence.src.measures.size[:src_rows], evidence.trg.measures.size[:trg_rows]
     ratio = float((trg.mean() + 1) / (src.mean() + 1))
-    top, end = _fit(src[:shared], trg[:shared], ratio), _fit(src[-shared:], trg[-shared:], ratio)
-    lead = np.cumsum(np.append(0, top - end))
+    heads, tails = (src[:shared], trg[:shared]), (src[-shared:], trg[-shared:])
+    lead = np.cumsum(np.append(0, _misfit(*tails, ratio) - _misfit(*heads, ratio)))
     best = int(lead.argmax())  # the likeliest place for a single fault
 
     # Taking fits as normal, about 0 for strangers and about `usual` for translations, these are
     # running sums of the log odds that the rows are translations.
+    top, end = _fit(*heads, ratio), _fit(*tails, ratio)
     fits = np.concatenate([top[:best], end[best:]])
     usual = max(0.0, float(fits.mean()))
     nats = usual / (fits.var() + 1e-9)
@@ -122,9 +123,10 @@ def _likely(nats: NDArray[np.float64]) -> list[int]:
 
 def _fit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
     """How much better each source's length suits its own target than those nearby."""
-    own, *nearby = (
-        length_gaps(src, np.roll(trg, shift), ratio)[1].clip(max=WORST_GAP) ** 2
-        for shift in (0, -23, -17, 17, 23)
-    )
-    fit: NDArray[np.float64] = np.mean(nearby, axis=0) - own
+    nearby = [_misfit(src, np.roll(trg, shift), ratio) for shift in (-23, -17, 17, 23)]
+    fit: NDArray[np.float64] = np.mean(nearby, axis=0) - _misfit(src, trg, ratio)
     return fit
+
+
+def _misfit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
+    return length_gaps(src, trg, ratio)[1].clip(max=WORST_GAP) ** 2

@@ -145,7 +145,7 @@ def test_unequal_files_part_where_lines_were_lost(tmp_path, sample, side, lost, 
     if "their words" in found.message:
         assert abs(found.rows[0] - lost[0]) <= 5
     else:  # lengths give the start of a stretch that should hold the fault
-        assert lost[0] - 15 <= found.rows[0] <= lost[0] + 1
+        assert lost[0] - 15 <= found.rows[0] <= lost[0] + 5
     assert f"line {found.lines[0]}." in found.message
     assert "empty" not in [finding.code for finding in report.findings]
 

@@ -180,7 +180,8 @@ def test_overlap_ignores_case_form_and_direction_and_lists_every_line():
 
 @pytest.mark.parametrize("overflow", ["cut", "drop"])
 def test_limits_and_unknowns_are_those_of_the_real_loader(sample, overflow):
-    tok = train_tokenizer([*sample.src, *sample.trg], kind="word", vocab_size=900)
+    sample = Corpus.from_pairs(list(sample)[::5])
+    tok = train_tokenizer([*sample.src, *sample.trg], kind="word", vocab_size=300)
     limits = {"src_max": 9, "trg_max": 11, "overflow": overflow}
     whole, unknown = set(), set()
     for batch in make_loader(sample, tok, tok, **limits):
