@@ -129,4 +129,5 @@ def _fit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
 
 
 def _misfit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
-    return length_gaps(src, trg, ratio)[1].clip(max=WORST_GAP) ** 2
+    gaps: NDArray[np.float64] = length_gaps(src, trg, ratio)[1].clip(max=WORST_GAP)
+    return gaps**2
