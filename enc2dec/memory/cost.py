@@ -81,7 +81,7 @@ class CostModel:
 
 
 def _ones(shape: Floats) -> frozenset[str]:
-    return frozenset(name for name, size in zip("BST", shape, strict=True) if size == 1)
+    return frozenset(name for name, size in zip("BST", shape.tolist(), strict=True) if size == 1)
 
 
 def parts_on(device: str) -> tuple[str, ...]:
@@ -93,7 +93,8 @@ def figure_of(
 ) -> MemoryFigure:
     shown = ("loss", "update", MemoryFigure(moments).peak_moment)
     order = [moment for moment in MOMENTS if moment in shown and moment in moments]
-    kept = {moment: {p: moments[moment][p] for p in parts_on(device)} for moment in order}
+    parts = parts_on(device)
+    kept = {moment: {part: moments[moment][part] for part in parts} for moment in order}
     return MemoryFigure(kept, is_estimate, device)
 
 

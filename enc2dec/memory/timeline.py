@@ -7,6 +7,7 @@ live bytes at a moment are a sum of such terms, and the step's peak is the large
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ class Timeline:
     sizes: Floats
     """[moment, part, term]: the bytes for each unit of the term."""
     stages: Ints
-    """[moment]: its place in MOMENTS."""
+    """[moment]: its place in MOMENTS, in ascending order."""
 
     @classmethod
     def of(cls, changes: Sequence[Change], device: str) -> "Timeline":
@@ -75,14 +76,18 @@ class Timeline:
 
     def pruned(self) -> "Timeline":
         """Without the moments that another of the same stage reaches at every shape."""
-        totals = self.sizes.sum(1)
-        stages = (np.flatnonzero(self.stages == stage) for stage in np.unique(self.stages))
-        kept = np.sort(np.concatenate([at[_undominated(totals[at])] for at in stages]))
+        each = [span.start + _undominated(self._totals[span]) for span in self._spans.values()]
+        kept = np.sort(np.concatenate(each))
         return Timeline(self.terms, self.sizes[kept], self.stages[kept])
 
     @cached_property
     def _totals(self) -> Floats:
         return np.asarray(self.sizes.sum(1))
+
+    @cached_property
+    def _spans(self) -> dict[str, slice]:
+        edges = pairwise(np.searchsorted(self.stages, range(len(MOMENTS) + 1)).tolist())
+        return {stage: slice(a, b) for stage, (a, b) in zip(MOMENTS, edges, strict=True) if a < b}
 
     def peak(self, shapes: Floats) -> Floats:
         """`shapes` is [3, n]: rows, source width and target width."""
@@ -96,11 +101,11 @@ class Timeline:
 
     def moments(self, shape: Floats) -> dict[str, dict[str, int]]:
         """The fullest moment of each stage, for one shape."""
-        live = self.sizes @ self.values(shape[:, None])[:, 0]
-        totals, fullest = live.sum(1), {}
-        for stage in np.unique(self.stages):
-            parts = live[np.where(self.stages == stage, totals, -1).argmax()]
-            fullest[MOMENTS[stage]] = dict(zip(PARTS, map(int, parts), strict=True))
+        values = self.values(shape[:, None])[:, 0]
+        totals, fullest = self._totals @ values, {}
+        for stage, span in self._spans.items():
+            parts = self.sizes[span][totals[span].argmax()] @ values
+            fullest[stage] = dict(zip(PARTS, map(int, parts.tolist()), strict=True))
         return fullest
 
     def max_rows(self, asked: Floats) -> Floats:

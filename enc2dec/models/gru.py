@@ -46,7 +46,7 @@ class GruModel(nn.Module):
 
 
 def unroll(cell: nn.Module, inputs: Tensor, state: Tensor, padding: Tensor | None = None) -> Tensor:
-    """Every state of one layer. Padding leaves the state as it was, so the last is the row's own."""
+    """Every state of one layer. Padding leaves the state as it was, so the last is a real one."""
     states = []
     for step, vectors in enumerate(inputs.unbind()):
         after = cell(vectors, state)

@@ -46,8 +46,8 @@ def measuring(name: str) -> Iterator[tuple[torch.device, int]]:
     """Gives the device and the bytes that others hold on it, and puts the random state back."""
     device = find_device(name)
     gpus = [device] if device.type == "cuda" else []
-    gc.collect()  # or someone else's tensors might be freed in the middle of our count
     if gpus:
+        gc.collect()  # or someone else's tensors might be freed in the middle of our count
         torch._C._cuda_clearCublasWorkspaces()  # so that they count as they do in a fresh process
     with torch.random.fork_rng(gpus), torch.inference_mode(False), torch.enable_grad():
         yield device, torch.cuda.memory_allocated(device) if gpus else 0

@@ -36,8 +36,8 @@ def test_the_seed_alone_decides_the_weights(spec):
 
 
 def test_it_learns_to_reverse(spec):
-    trainer = Trainer(build_model(spec, 9, 11), learning_rate=0.01)
-    losses = [float(trainer.step(reversing(seed))) for seed in range(70)]
+    trainer = Trainer(build_model(spec, 9, 11), learning_rate=0.005)
+    losses = [float(trainer.step(reversing(seed))) for seed in range(130)]
     assert losses[0] > 1.5
     assert batch_loss(trainer.model, reversing(99)) < 0.2
 

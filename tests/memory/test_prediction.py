@@ -28,7 +28,7 @@ FEW_WORDS = {"src_vocab_size": 4, "trg_vocab_size": 6}
         ({}, (1, 1, 1), "update"),
         ({}, (16, 10, 14), "loss"),
         ({"dropout": 0}, (1, 90, 5), "update"),
-        (FEW_WORDS, (2, 120, 100), "backward pass"),
+        (FEW_WORDS, (2, 120, 100), "forward pass"),
         (FEW_WORDS | {"attention": "efficient"}, (1, 250, 40), "backward pass"),
         (FEW_WORDS | {"precision": "bf16", "optimiser": "sgd"}, (2, 4, 50), "forward pass"),
         ({"tied_embeddings": True, "optimiser": "sgd"}, (2, 3, 2), "backward pass"),

@@ -3,8 +3,8 @@
 from enc2dec.memory.paper.layers import autocast
 from enc2dec.memory.paper.tape import FP32, HALF, B, Paper, Size
 
-# The bytes that a step saves for each number in its state, by (on CUDA, itemsize). A CPU saves three
-# gates and three products, and CUDA's fused cell six gates and a workspace of five. In half
+# The bytes that a step saves for each number in its state, by (on CUDA, itemsize). A CPU saves
+# three gates and three products, and CUDA's fused cell six gates and a workspace of five. In half
 # precision each also saves copies of its input and of the state before.
 SAVED = {(False, FP32): 6 * FP32, (False, HALF): 7 * HALF + FP32}
 SAVED |= {(True, FP32): 11 * FP32, (True, HALF): 13 * HALF}

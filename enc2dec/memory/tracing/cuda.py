@@ -10,27 +10,8 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 # What autocast runs in fp32 on CUDA, and leaves alone on a CPU (ATen/autocast_mode.h).
-IN_FP32 = {
-    "layer_norm",
-    "rms_norm",
-    "group_norm",
-    "softmax",
-    "log_softmax",
-    "logsumexp",
-    "softplus",
-}
-IN_FP32 |= {
-    "exp",
-    "expm1",
-    "log",
-    "log1p",
-    "pow",
-    "__pow__",
-    "rsqrt",
-    "reciprocal",
-    "sum",
-    "cumsum",
-}
+IN_FP32 = {"layer_norm", "rms_norm", "group_norm", "softmax", "log_softmax", "logsumexp", "sum"}
+IN_FP32 |= {"exp", "expm1", "log", "log1p", "pow", "__pow__", "rsqrt", "reciprocal", "softplus"}
 
 
 class AsOnCuda(TorchFunctionMode):
@@ -41,6 +22,14 @@ class AsOnCuda(TorchFunctionMode):
             if isinstance(first, Tensor) and first.is_floating_point():
                 args = (first.float(), *args[1:])
         return ON_CUDA.get(func, func)(*args, **kwargs)
+
+
+def kernel_scratch(operation: str, args: Any) -> int:
+    """Bytes that a kernel takes and gives back inside itself, where no trace sees them."""
+    if operation != "_scaled_dot_product_efficient_attention_backward":
+        return 0
+    gradient: Tensor = args[0]  # it is put in order if need be, and the queries' is summed in fp32
+    return gradient.nbytes * (not gradient.transpose(1, 2).is_contiguous()) + 4 * gradient.numel()
 
 
 def _lowered(*tensors: Tensor) -> list[Tensor]:

@@ -20,7 +20,7 @@ from torch.utils._pytree import tree_leaves
 from enc2dec.memory.custom import CustomModel
 from enc2dec.memory.figure import MOMENTS, PARTS
 from enc2dec.memory.timeline import CUDA_BLOCK, Floats, Ints, allocated
-from enc2dec.memory.tracing.cuda import AsOnCuda
+from enc2dec.memory.tracing.cuda import AsOnCuda, kernel_scratch
 from enc2dec.models.probe import dummy_batch
 from enc2dec.models.training import autocast
 
@@ -70,6 +70,8 @@ class _Recorder(TorchDispatchMode):
         made = [x for x in tree_leaves(result) if isinstance(x, Tensor) and _key(x) not in given]
         for tensor in made:
             self._watch(tensor, PART_OF.get(name))
+        if size := kernel_scratch(name, args):
+            self.blocks.append(_Block(size, (), len(self.operations), len(self.operations) + 1))
         # Outside a trace, autograd sums gradients in place unless the first is a view.
         in_place = self.backward and name == "add" and not args[0]._is_view()
         if made and not in_place:
