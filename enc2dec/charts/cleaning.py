@@ -11,8 +11,7 @@ _MOVES = {"slip", "swapped-sides"}
 
 
 def cleaning_view(cleaned: Cleaned, report: Report, corpus: Corpus) -> View:
-    guesses = {code for code, check in CHECKS.items() if check.heuristic}
-    guesses |= {finding.code for finding in report.findings if finding.heuristic}
+    guesses = heuristics(report)
     changes = {change.row: change for change in cleaned.changes}
     rejected = {pair.row: pair for pair in cleaned.rejected}
 
@@ -42,6 +41,12 @@ def cleaning_view(cleaned: Cleaned, report: Report, corpus: Corpus) -> View:
     idle = [effect.name for effect in cleaned.effects if not len(effect.rows)]
     touched = [outcome(row) for row in sorted([*changes, *rejected])[:LISTED]]
     return audit_view("cleaning", totals=totals, rules=rules, idle=idle, all=touched)
+
+
+def heuristics(report: Report) -> set[str]:
+    """The names of the rules that act on a guess."""
+    checks = {code for code, check in CHECKS.items() if check.heuristic}
+    return checks | {finding.code for finding in report.findings if finding.heuristic}
 
 
 def _marked(change: Change, monolingual: bool) -> Data:

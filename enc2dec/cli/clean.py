@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from enc2dec.audit import CLEANING, Cleaned, clean_corpus
+from enc2dec.charts.cleaning import heuristics
 from enc2dec.cli import auditing, output
 from enc2dec.cli.options import Custom, Json
 from enc2dec.config import Config
@@ -65,7 +66,8 @@ def command(
         if out:  # a dry run goes this far too, so that it refuses what the real one would
             progress("Checking the new files", 0)
             paths = _paths(out, corpus)
-            rejected = rejected or str(Path(paths[0]).with_suffix(".rejected.jsonl"))
+            first = Path(paths[0])
+            rejected = rejected or str(first.parent / f"{first.stem}.rejected.jsonl")
             protect_inputs([*inputs, *corpus.paths], [*paths, rejected])
             kept = corpus_files(cleaned.kept, paths)
             files.update(kept.texts.items())
@@ -77,7 +79,7 @@ def command(
     if as_json:
         written = {"dry_run": dry_run, "paths": list(files), "notes": output.note_records(notes)}
         return output.print_json(cleaning_record(cleaned, corpus) | written)
-    _print(cleaned, corpus, examples)
+    _print(cleaned, corpus, heuristics(report), examples)
     output.print_notes([*reading_notes(corpus, report), *notes])
     print(
         "A dry run: nothing was written."
@@ -114,11 +116,12 @@ def _list_rules(as_json: bool) -> None:
         )
 
 
-def _print(cleaned: Cleaned, corpus: Corpus, examples: int) -> None:
+def _print(cleaned: Cleaned, corpus: Corpus, guesses: set[str], examples: int) -> None:
     print(f"{visible(corpus.name)}: {outcome(cleaned)}\n")
     effects = [effect for effect in cleaned.effects if len(effect.rows)]
     if effects:
-        rows = [(e.name, e.kind, e.changed, e.rejected, e.only) for e in effects]
+        names = {e.name: e.name + " (heuristic)" * (e.name in guesses) for e in effects}
+        rows = [(names[e.name], e.kind, e.changed, e.rejected, e.only) for e in effects]
         output.print_table(["rule", "kind", "repaired", "rejected", "by it alone"], rows)
         print()
     sides = {"src": "text"} if corpus.monolingual else {"src": "source", "trg": "target"}

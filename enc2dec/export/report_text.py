@@ -16,10 +16,11 @@ INDENT = " " * 9
 EXAMPLES = {"error": 2, "warning": 1, "note": 0}
 
 
-def verdict(report: Report) -> str:
+def verdict(report: Report, corpus: Corpus) -> str:
     """How much is wrong, in one sentence."""
+    whole = _size(corpus, len(corpus))
     if not report.findings:
-        return f"Nothing was found in {counted(report.pairs, 'pair')}."
+        return f"Nothing was found in {whole}."
     counts = Counter(finding.severity for finding in report.findings)
     *most, last = [
         counted(counts[severity], severity) for severity in SEVERITIES if counts[severity]
@@ -27,10 +28,10 @@ def verdict(report: Report) -> str:
     kinds = f"{', '.join(most)} and {last}" if most else last
     serious = [finding.rows for finding in report.findings if finding.severity != "note"]
     if not serious:
-        return f"No error or warning in {counted(report.pairs, 'pair')}, only {kinds}."
+        return f"No error or warning in {whole}, only {kinds}."
     touched = len(np.unique(np.concatenate(serious)))
     return (
-        f"{kinds}. An error or warning touches {touched:,} of {counted(report.pairs, 'pair')} "
+        f"{kinds}. An error or warning touches {touched:,} of {whole} "
         f"({percent(touched / report.pairs)})."
     )
 
@@ -39,7 +40,7 @@ def outcome(cleaned: Cleaned) -> str:
     """What cleaning does, in one sentence."""
     kept, rejected = len(cleaned.kept), len(cleaned.rejected)
     return (
-        f"Of {counted(kept + rejected, 'pair')}, cleaning keeps {kept:,}, repairing "
+        f"Of {_size(cleaned.kept, kept + rejected)}, cleaning keeps {kept:,}, repairing "
         f"{len(cleaned.changes):,} of them, and rejects {rejected:,} "
         f"({percent(rejected / (kept + rejected))})."
     )
@@ -47,7 +48,7 @@ def outcome(cleaned: Cleaned) -> str:
 
 def report_text(report: Report, corpus: Corpus, examples: int | None = None) -> str:
     """Unless a number of `examples` is given, the more serious a finding, the more it shows."""
-    lines = [f"{corpus.name}: {verdict(report)}"]
+    lines = [f"{corpus.name}: {verdict(report, corpus)}"]
     paths = {path for read in (corpus, *report.against) for path in read.paths}
     short = {path: PurePath(path).name for path in paths}
     names = short if len(set(short.values())) == len(paths) else {}
@@ -61,6 +62,10 @@ def reading_notes(corpus: Corpus, report: Report) -> list[Note]:
     """What reading guessed about each file, without what a finding says better."""
     notes = [note for read in (corpus, *report.against) for note in read.notes]
     return [note for note in notes if note.code not in ("empty-side", "uneven")]
+
+
+def _size(corpus: Corpus, rows: int) -> str:
+    return counted(rows, "line" if corpus.monolingual else "pair")
 
 
 def _finding(

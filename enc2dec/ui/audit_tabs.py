@@ -17,7 +17,7 @@ ONE_SIDE = "One text file has no translations, so there is nothing to score or t
 
 def findings_tab(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
-    draw.takeaway(f"{corpus.name}: {verdict(report)}")
+    draw.takeaway(f"{corpus.name}: {verdict(report, corpus)}")
     audit.draw(findings_view(report, corpus), "audit_findings")
     if audits.bench().subject == "example":
         draw.say(

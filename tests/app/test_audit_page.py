@@ -64,20 +64,24 @@ def test_the_opening_example_says_what_it_is_and_its_faults_are_found():
     assert dirtied_sample()[0].digest == dirtied_sample()[0].digest != dirtied_sample(1)[0].digest
 
 
-@pytest.mark.parametrize("tab", TABS[1:])
-def test_each_tabs_code_gives_the_numbers_shown(tab, capsys):
-    visit = Visit(tab)
-    exec(visit.app.code[0].value, {})
-    shown = re.findall(NUMBER, text_of(visit.app).replace(",", "") + json.dumps(visit.view))
-    printed = re.findall(NUMBER, capsys.readouterr().out)
-    assert printed
-    assert set(printed) <= set(shown)
+def test_each_tabs_code_gives_the_numbers_shown(capsys):
+    visit = Visit()
+    visit.app.session_state.visitor.change(tokenizer={"kind": "char", "vocab_size": None})
+    for visit.tab in TABS[1:]:
+        shown = re.findall(NUMBER, visit.run().replace(",", "") + json.dumps(visit.view))
+        exec(visit.app.code[0].value, {})
+        printed = re.findall(NUMBER, capsys.readouterr().out)
+        assert printed
+        assert set(printed) <= set(shown)
 
 
 def test_the_slip_is_drawn_with_its_true_translations_after_the_repair():
-    (slip,) = Visit("Alignment slips").view["slips"]
+    visit = Visit()
+    message, visit.tab = visit.findings["slip"]["message"], "Alignment slips"
+    visit.run()
+    (slip,) = visit.view["slips"]
     assert slip["offset"] == -1
-    assert slip["title"].lower() in Visit().findings["slip"]["message"]
+    assert slip["title"].lower() in message
     assert slip["share"] * len(dirtied_sample()[0]) == pytest.approx(SLIPPED, abs=5)
     truth = {src[:300]: trg for src, trg in zip(SAMPLE.src, SAMPLE.trg, strict=True)}
     right = {
@@ -123,7 +127,7 @@ def test_an_unclear_set_is_asked_about():
     visit = Visit(corpus=Corpus.from_pairs(list(SAMPLE)[:30]))
     asked = visit.upload("set", "Add this set", src=("v.tsv", ["en\tfr\tde", *rows]))
     assert "v.tsv: it is not clear which two" in asked
-    button(visit.app, "Read it so").click()
+    button(visit.app, "Read").click()
     visit.run()
     assert "against=[read_corpus('v.tsv', src=" in visit.app.code[0].value
     assert {"overlap", "overlap-one-side"} & set(visit.findings)

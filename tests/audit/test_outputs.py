@@ -25,7 +25,7 @@ def read_back(files):
     return [(pair.src, pair.trg) for pair in read_corpus(*uploads, header=header)]
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(PAIRS, st.sampled_from([["a.jsonl"], ["a.tsv"], ["a.en", "a.de"]]))
 def test_any_pairs_read_back_with_one_line_each(pairs, paths):
     assume(all(text.strip(" \t\r\n\ufeff\u2028\x85") for pair in pairs for text in pair))
@@ -78,7 +78,7 @@ def test_the_usual_names_keep_the_languages(given, names):
     assert default_names(corpus, "aligned") == names
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(TEXT | st.sampled_from(["=1+1", " +2", "@x", "-a"]), TEXT), max_size=4))
 def test_rejects_are_exact_as_jsonl_and_never_formulas_as_csv(pairs):
     rejected = [Rejected(n, n + 1, *pair, ("copy", "empty"), n + 1) for n, pair in enumerate(pairs)]

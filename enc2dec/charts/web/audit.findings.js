@@ -24,6 +24,6 @@ function drawFindings(root, { findings, stretches, ticks }, emit) {
     pairList(finding.pairs, finding.count, emit),
   ];
   const row = (finding, at) => drawer(root, `${finding.code} ${at}`, `finding.${finding.severity}`, summary(finding), () => inside(finding));
-  const titles = [el("span"), el("span", {}, "Click a finding for its lines"), el("span.count", {}, "Pairs"), el("", {}, "Where in the file, by line", ruler(ticks))];
+  const titles = [el("span"), el("span", {}, "Click a finding for its lines"), el("span.count", {}, "Lines"), el("", {}, "Where in the file, by line", ruler(ticks))];
   root.append(el(".finding.titles", {}, titles), ...findings.map(row));
 }

@@ -20,7 +20,7 @@ function drawSlips(root, { slips, total, ticks }, emit) {
     return el("button", { style, "data-tip": title, "aria-label": title, onclick: () => choose(at) }, el("span", {}, `${offset > 0 ? "+" : "−"}${Math.abs(offset)}`));
   });
   root.append(el(".caption", {}, el("b", {}, "Along the file"), " how many lines from its source each translation lies"), el(".track", {}, steps), ruler(ticks), lines);
-  choose(0);
+  choose(slips.reduce((longest, slip, at) => (slip.share > slips[longest].share ? at : longest), 0));
 }
 
 function slippedLines(lines, emit) {
