@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
+import torch
 
 from enc2dec.devices import find_device
 from enc2dec.errors import Enc2DecError
@@ -124,6 +125,7 @@ def compare(title: str, cases: Iterator[Case], device: str, target: float, shown
 def check_accuracy(device: str, cases: int = 60, seed: int = 0) -> bool:
     """Print every table for this device, and say whether each met its target."""
     find_device(device)
+    print(f"\ntorch {torch.__version__}, {torch.get_num_threads()} CPU threads")
     built_in, traced = (0.01, 0.02) if device == "cpu" else (0.05, 0.05)
     met = [compare("Presets", preset_cases(device), device, built_in)]
     if device == "cpu":  # on a GPU, models this small weigh less than cuBLAS's workspace

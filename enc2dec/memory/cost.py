@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -130,17 +130,19 @@ def cost_model(spec: Model, device: str = "cpu") -> CostModel:
     from enc2dec.memory.tracing.fit import at_every_shape
 
     timeline = at_every_shape(model, kind)
-    return CostModel(model, kind, lambda _: timeline)
+    return CostModel(model, kind, partial(_traced, timeline))
 
 
 def _on_paper(spec: ModelSpec, device: str) -> CostModel:
     if max(spec.encoder_layers, spec.decoder_layers) > MOST_LAYERS:
         cause = f"memory is predicted for at most {MOST_LAYERS} layers a side"
         raise Enc2DecError(cause, "Lower encoder_layers and decoder_layers.")
-    return CostModel(spec, device, partial(_paper_step, spec, device))
+    return CostModel(spec, device, partial(paper_step, spec, device))
 
 
-_paper_step = lru_cache(maxsize=128)(paper_step)
+def _traced(timeline: Timeline, ones: frozenset[str]) -> Timeline:
+    """A traced model has one timeline for all shapes."""
+    return timeline
 
 
 def predict_memory(
@@ -159,4 +161,4 @@ def predict_memory(
 
     check_shape(rows, src_len, trg_len)
     timeline = at_one_shape(model, (int(rows), int(src_len), int(trg_len)), kind)
-    return CostModel(model, kind, lambda _: timeline).figure(rows, src_len, trg_len)
+    return CostModel(model, kind, partial(_traced, timeline)).figure(rows, src_len, trg_len)

@@ -7,13 +7,20 @@ from enc2dec.config.base import Count
 
 
 def _transformer(d_model: int, heads: int, layers: int) -> ModelSettings:
-    depth = {"encoder_layers": layers, "decoder_layers": layers}
-    return ModelSettings(d_model=d_model, heads=heads, d_ff=4 * d_model, **depth)
+    return ModelSettings(
+        arch="transformer",
+        d_model=d_model,
+        heads=heads,
+        encoder_layers=layers,
+        decoder_layers=layers,
+        d_ff=4 * d_model,
+    )
 
 
 def _gru(d_model: int, layers: int) -> ModelSettings:
-    depth = {"encoder_layers": layers, "decoder_layers": layers}
-    return ModelSettings(arch="gru", d_model=d_model, heads=1, **depth)
+    return ModelSettings(
+        arch="gru", d_model=d_model, heads=1, encoder_layers=layers, decoder_layers=layers
+    )
 
 
 PRESETS = {

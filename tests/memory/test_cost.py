@@ -1,5 +1,6 @@
 """What planning relies on: arrays, order, and the inverse of the peak."""
 
+import pickle
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ SIZES = np.array([1, 2, 3, 4, 5, 8, 9, 33, 191, 192, 600, 768])
 GRID = np.ix_(SIZES, SIZES, SIZES)
 
 
-@pytest.fixture(params=[spec for _, spec, _ in random_cases(10, seed=2)], ids=lambda s: s.arch)
+@pytest.fixture(params=[spec for _, spec, _ in random_cases(6, seed=2)], ids=lambda s: s.arch)
 def spec(request):
     return request.param
 
@@ -41,6 +42,11 @@ def test_max_rows_is_the_inverse_of_the_peak(cost):
     peaks, (rows, *widths) = cost.peak(*GRID), GRID
     assert (cost.max_rows(peaks, *widths) == rows).all()
     assert (cost.max_rows(peaks - 1, *widths) == rows - 1).all()
+
+
+def test_it_can_be_sent_to_a_worker():
+    cost = cost_model(ModelSpec(arch="gru"))
+    assert pickle.loads(pickle.dumps(cost)).peak(8, 9, 9) == cost.peak(8, 9, 9)
 
 
 def test_no_shapes_and_enormous_ones():

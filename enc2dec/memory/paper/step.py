@@ -1,6 +1,6 @@
 """The forward and backward pass of each built-in model, as `enc2dec.models` has them."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from enc2dec.memory.paper import layers
 from enc2dec.memory.paper.attention import Attention
@@ -12,6 +12,7 @@ from enc2dec.memory.timeline import Timeline
 from enc2dec.memory.update import whole_step
 
 
+@lru_cache(maxsize=128)
 def paper_step(spec: ModelSpec, device: str, ones: frozenset[str]) -> Timeline:
     tape = Tape(cuda=device == "cuda", half=spec.precision != "fp32", ones=ones)
     loss = layers.cross_entropy(layers.as_float(_logits(tape, spec)), B * T)
