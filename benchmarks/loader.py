@@ -58,9 +58,8 @@ def throughput() -> bool:
     tensors: Any = [tuple(map(torch.tensor, (src, [1, *trg], [*trg, 2]))) for src, trg in pairs]
     features: Any = [{"input_ids": src, "labels": [*trg, 2]} for src, trg in pairs]
     backend = Tokenizer(models.WordLevel(dict(src_tok.vocab), "<unk>"))
-    collator = DataCollatorForSeq2Seq(
-        PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<pad>")
-    )
+    padder = PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<pad>")  # type: ignore[no-untyped-call]
+    collator = DataCollatorForSeq2Seq(padder)
     loaders = {
         "enc2dec": make_loader(corpus, src_tok, trg_tok, ROWS),
         "pad_sequence": DataLoader(tensors, ROWS, shuffle=True, collate_fn=pad_three),

@@ -10,6 +10,7 @@ from enc2dec.corpus import Corpus
 from enc2dec.devices import find_device
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS, CostModel, ModelSpec, cost_model
+from enc2dec.memory.cost import Model
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer
 from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
@@ -34,7 +35,7 @@ def make_loader(
     device: "str | torch.device" = "cpu",
     *,
     max_memory: int | str | None = None,
-    model: str | ModelSpec | CostModel | None = None,
+    model: Model | CostModel | str | None = None,
     pad_to_multiple_of: int | None = None,
     left_pad: LeftPad = "none",
     time_major: bool = False,
@@ -43,8 +44,9 @@ def make_loader(
 ) -> "Loader":
     """A DataLoader of `Batch`es. The settings are those of a Config's [batching] section.
 
-    `max_memory` needs a `model`: a preset's name, a spec, or a `cost_model` for any device. The
-    first two are predicted for the loader's own device. `options` are workers and pinned memory.
+    `max_memory` needs a `model`: a preset's name or any model that `predict_memory` takes, which
+    is then predicted for the loader's device, or else a `cost_model` for any device.
+    `options` are workers and pinned memory.
     """
     settings = BatchSettings(
         batch_size=batch_size,
@@ -55,7 +57,7 @@ def make_loader(
         order=order,
         seed=seed,
         device=str(device),
-        max_memory=max_memory,
+        max_memory=max_memory,  # type: ignore[arg-type]  # "8GiB" is read as bytes
         pad_to_multiple_of=pad_to_multiple_of,
         left_pad=left_pad,
         time_major=time_major,
@@ -76,7 +78,7 @@ def make_loader(
 
 
 def _cost_of(
-    model: str | ModelSpec | CostModel | None, src_size: int, trg_size: int, device: str
+    model: Model | CostModel | str | None, src_size: int, trg_size: int, device: str
 ) -> CostModel:
     if isinstance(model, CostModel):
         return model
@@ -84,7 +86,9 @@ def _cost_of(
         cause = (
             "max_memory needs a model" if model is None else f"there is no model {quoted(model)}"
         )
-        raise Enc2DecError(cause, f"Pass a ModelSpec as model, or one of {', '.join(PRESETS)}.")
+        raise Enc2DecError(
+            cause, f"Pass a ModelSpec or a CustomModel as model, or one of {', '.join(PRESETS)}."
+        )
     if isinstance(model, str):
         model = ModelSpec(**dict(PRESETS[model]), src_vocab_size=src_size, trg_vocab_size=trg_size)
     return cost_model(model, device)

@@ -34,21 +34,22 @@ draw.takeaway(
 )
 draw.view(orders_view(plans, order), "orders", lambda name: you.change(batching={"order": name}))
 
-picture, panel = st.columns([3.6, 1], gap="medium")
-with panel:
+picture, panel = st.columns([2.9, 1], gap="medium")
+filling, laying = panel.tabs(["Batches", "Layout"], key="padding_tab")
+with filling:
     st.selectbox("Order", list(ABOUT), help=ABOUT[order], **controls.setting("batching", "order"))
     controls.batch_size()
     last = len(plan) - 1
     number = min(st.session_state.get("batch_number", 0), last)
-    left, right = st.columns(2, gap="xsmall")
-    left.number_input(
+    st.number_input(
         f"Batch, 0 to {last:,}",
         min_value=0,
         max_value=last,
         **controls.bound("batch", number, lambda n: st.session_state.update(batch_number=n)),
     )
-    right.number_input("Seed", min_value=0, **controls.setting("batching", "seed"))
-    layout.menu()
+    st.number_input("Seed", min_value=0, **controls.setting("batching", "seed"))
+with laying:
+    layout.layout_controls()
 
 with picture:
     lines = pipe.sequences.lines[plan.batches[number]]

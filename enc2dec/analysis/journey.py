@@ -12,7 +12,7 @@ from enc2dec.batching.plan import make_batches
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import Corpus
-from enc2dec.memory import CostModel, EpochMemory, MemoryFigure, ModelSpec, cost_model
+from enc2dec.memory import CostModel, EpochMemory, MemoryFigure
 from enc2dec.ragged import Ints
 from enc2dec.tokenization import Piece, Tokenizer
 from enc2dec.tokenization.sides import Encoded
@@ -68,9 +68,8 @@ def follow_text(
     corpus: Corpus,
     encoded: Encoded,
     settings: BatchSettings,
-    cost: CostModel | ModelSpec,
+    cost: CostModel,
 ) -> Journey:
-    cost = cost if isinstance(cost, CostModel) else cost_model(cost)
     others = [corpus[row] for row in _companions(src, corpus, encoded)]
     few = Corpus.from_pairs([(src, trg), *others])
     sequences = encode_corpus(few, encoded.src.tok, encoded.trg.tok, settings.src_end)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import InitVar, dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import torch
 from torch import Tensor
@@ -26,11 +26,14 @@ class Batch:
     trg_lengths: Tensor
     indices: Tensor
     """[rows]: where each pair is in the corpus."""
-    layout: InitVar[Layout] = PLAIN
+    if TYPE_CHECKING:
+        layout: Layout = PLAIN
+    else:  # not a field, so that code which walks a plain batch finds tensors and nothing else
+        layout: InitVar[Layout] = PLAIN
 
-    def __post_init__(self, layout: Layout) -> None:
-        if layout != PLAIN:  # so that `vars` of a plain batch holds tensors and nothing else
-            object.__setattr__(self, "layout", layout)
+        def __post_init__(self, layout: Layout) -> None:
+            if layout != PLAIN:
+                object.__setattr__(self, "layout", layout)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:

@@ -45,15 +45,24 @@ def shift_view(journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer) -> View
     batch = journey.batch
     assert batch is not None
     tensors = grids(journey, src_tok, trg_tok)
-    first = tensors["src"]["first_row"]
-    window = (slice(first, first + len(tensors["src"]["ids"])), slice(MAX_STEPS))
+    src = tensors["src"]
+    rows = slice(src["first_row"], src["first_row"] + len(src["ids"]))
+    # A wide tensor is drawn from where the followed row begins, if that is far from the left.
+    skipped = {
+        side: max(
+            0, min(grid["leading"][journey.row - rows.start], len(grid["ids"][0]) - MAX_STEPS)
+        )
+        for side, grid in (("src", src), ("trg", tensors["trg_in"]))
+    }
+    read, steps = (slice(first, first + MAX_STEPS) for first in skipped.values())
     masks = {
-        "causal": batch.causal_mask[:MAX_STEPS, :MAX_STEPS],
-        "padding": batch.src_mask[window],
-        "loss": batch.trg_mask[window],
+        "causal": batch.causal_mask[steps, steps],
+        "padding": batch.src_mask[rows, read],
+        "loss": batch.trg_mask[rows, steps],
     }
     drawn = {name: mask.astype(int).tolist() for name, mask in masks.items()}
-    return View("shift", {"tensors": tensors, "masks": drawn, "max_steps": MAX_STEPS})
+    data = {"tensors": tensors, "masks": drawn, "max_steps": MAX_STEPS, "skipped": skipped}
+    return View("shift", data)
 
 
 def _marked_changes(text: str, decoded: str) -> list[tuple[str, str]]:

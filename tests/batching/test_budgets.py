@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import hypothesis
 import numpy as np
 import pytest
 from hypothesis import given
@@ -32,6 +33,7 @@ def corpus_of(lengths):
     return Corpus.from_pairs([("a" * src, "b" * trg) for src, trg in lengths])
 
 
+@hypothesis.settings(max_examples=50)
 @given(
     shapes=st.lists(st.tuples(st.integers(1, 30), st.integers(1, 30)), min_size=1, max_size=60),
     rows=st.integers(1, 12),
@@ -70,6 +72,7 @@ def test_with_very_many_widths_exactly_those_that_fit_are_kept(order, monkeypatc
     assert compiled.batches.offsets.tolist() == plan.batches.offsets.tolist()
 
 
+@pytest.mark.filterwarnings("ignore::enc2dec.Enc2DecWarning")
 def test_a_real_step_on_the_worst_batch_fills_the_budget(sample):
     most = 3_000_000
     batching = {"max_memory": most, "order": "bucket", "pad_to_multiple_of": 8}

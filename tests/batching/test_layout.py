@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from torch.nn.utils.rnn import pad_sequence
 
+from benchmarks.session import go_to, start
 from enc2dec import Config, Corpus, Enc2DecError, Pipeline, make_loader, train_tokenizer
 from enc2dec.batching.collate import FIELDS
 from enc2dec.charts.padding import batch_view
@@ -133,6 +134,35 @@ def test_the_views_draw_the_loaders_cells():
         assert (grid["ids"], grid["time_major"]) == (batch.src.T.tolist(), True)
         assert grid["leading"] == [6, 3]
     assert pipe.follow("a", "b").batch.src[0].tolist() == batch.src[:, 0].tolist()
+
+
+def test_a_row_far_to_the_right_is_still_stepped_through():
+    corpus = Corpus.from_pairs([("a", "b"), ("a" * 300, "b" * 200)])
+    pipe = Pipeline(
+        Config(batching={"left_pad": "both", "order": "file"}),
+        corpus=corpus,
+        src_tok=TOK,
+        trg_tok=TOK,
+    )
+    masks = shift_view(pipe.follow_line(1), TOK, TOK).data["masks"]
+    assert (masks["padding"][0][-2:], masks["loss"][0][-3:]) == ([0, 1], [0, 1, 1])
+
+
+def test_the_padding_pages_controls_change_the_batch_and_refuse_a_missing_device():
+    app = go_to(start(), "padding")
+    app.select_slider(key="batching.pad_to_multiple_of").set_value(8).run()
+    app.selectbox(key="batching.left_pad").set_value("src").run()
+    app.toggle(key="batching.src_end").set_value(True).run()
+    app.selectbox(key="gather_on").set_value("auto").run()
+    you = app.session_state.visitor
+    drawn = json.loads(app.get("bidi_component")[1].proto.bytes)["src"]["ids"]
+    assert drawn == next(iter(you.pipe.loader())).src.tolist()
+    assert (len(drawn[0]) % 8, {row[-1] for row in drawn}) == (0, {2})
+
+    missing = "cuda" if torch.backends.mps.is_available() else "mps"
+    app.selectbox(key="gather_on").set_value(missing).run()
+    assert f"finds no device {missing}" in str(you.error)
+    assert app.selectbox(key="gather_on").value == "auto"
 
 
 def test_the_commands_print_the_loaders_cells(cli, tmp_path):

@@ -1,10 +1,11 @@
 // Teacher forcing, one step at a time, over the three masks that allow all steps to run at once.
 
-function draw(root, { tensors, masks, max_steps }) {
+function draw(root, { tensors, masks, max_steps, skipped }) {
   const { src, trg_in, trg_out } = tensors;
   const row = src.linked - src.first_row;
   const steps = masks.causal.length;
-  const cells = (grid) => range(Math.min(grid.ids[row].length, max_steps)).map((at) => cellOf(grid, row, at));
+  const cell = (grid, r, c) => cellOf(grid, r, c + skipped[grid.side]);
+  const cells = (grid) => range(Math.min(grid.ids[row].length, max_steps)).map((at) => cell(grid, row, at));
   const [sources, inputs, targets] = [src, trg_in, trg_out].map(cells);
   const chips = [sources, inputs, targets].map((tokens) => tokens.map((token) => chip(token)));
 
@@ -16,8 +17,8 @@ function draw(root, { tensors, masks, max_steps }) {
 
   const drawn = {
     causal: mask(masks.causal, "trg", (r, c, on) => `step ${r + 1} ${on ? "may see" : "cannot see"} ${inputs[c].label}`),
-    padding: mask(masks.padding, "src", (r, c, on) => `${cellOf(src, r, c).label} is ${on ? "read" : "ignored"}`),
-    loss: mask(masks.loss, "trg", (r, c, on) => `${cellOf(trg_out, r, c).label} is ${on ? "scored" : "not scored"}`),
+    padding: mask(masks.padding, "src", (r, c, on) => `${cell(src, r, c).label} is ${on ? "read" : "ignored"}`),
+    loss: mask(masks.loss, "trg", (r, c, on) => `${cell(trg_out, r, c).label} is ${on ? "scored" : "not scored"}`),
   };
   drawn.padding.children[row].classList.add("now");
   drawn.loss.children[row].classList.add("now");
@@ -30,15 +31,16 @@ function draw(root, { tensors, masks, max_steps }) {
       drawn.causal.children[at].classList.toggle("now", at === step);
       drawn.loss.children[row].children[at].classList.toggle("asked", at === step);
     });
-    const cell = chips[2][step].parentElement;
-    rows.scrollLeft = cell.offsetLeft + cell.offsetWidth + 120 - rows.clientWidth;
+    const column = chips[2][step].parentElement;
+    rows.scrollLeft = column.offsetLeft + column.offsetWidth + 120 - rows.clientWidth;
     story.replaceChildren(el("b", {}, `Step ${step + 1} of ${steps}.`), ...tell(inputs, targets, step));
   };
 
+  root.kept.step ??= Math.max(0, inputs.findIndex((token) => token.role !== "pad"));
   const card = (title, remark, body) => el(".card", {}, el("h3", {}, title), body, el("p.muted", {}, remark));
   root.append(
     el(".card", {}, player(root, { last: steps - 1, interval: () => 1100, show }).bar, rows, story,
-      capped && el(".muted", {}, `Only the first ${max_steps} columns are drawn.`)),
+      capped && el(".muted", {}, `Only ${skipped.src || skipped.trg ? "" : "the first "}${max_steps} columns are drawn.`)),
     el(".masks", {},
       card("Causal mask", "A row for each step. It sees itself and what came before, never its answer.", drawn.causal),
       card("Padding mask", "A row for each source in the batch. Attention ignores the padding.", drawn.padding),
