@@ -49,6 +49,7 @@ def _choose_rules(report: Report) -> tuple[str, ...]:
     pickers = st.container()
     every = st.toggle("Offer every rule", key="audit_every_rule", persist_state="session")
     wanted = set(CLEANING) if every else {finding.code for finding in report.findings}
+    wanted |= {"slip"} if report.slips else set()  # that of unequal files has no finding of its own
     for kind, title in KINDS.items():
         if names := [n for n, rule in CLEANING.items() if rule.kind == kind and n in wanted]:
             picked = [name for name in names if name in chosen]

@@ -4,7 +4,7 @@ function drawFindings(root, { findings, stretches, ticks }, emit) {
   const strip = ({ marks }) => {
     const most = Math.max(...marks.map((mark) => mark.count));
     const mark = ({ at, count, lines }) => {
-      const style = `left: ${(100 * at) / stretches}%; width: ${100 / stretches}%; height: ${35 + (65 * count) / most}%`;
+      const style = `left: ${(100 * at) / stretches}%; width: calc(${100 / stretches}% + 1px); height: ${35 + (65 * count) / most}%`;
       return el("i", { style, "data-tip": lines });
     };
     return el(".strip", {}, marks.map(mark));
