@@ -8,6 +8,7 @@ reads and writes single cells of the arrays that it is given.
 import hashlib
 import inspect
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,6 +34,11 @@ def kernel_for(kernel: Callable[P, T], *, large: bool) -> Callable[P, T]:
         with _lock:
             return cast(Callable[P, T], _compile(kernel))
     return lambda *arguments, **_: cast(Any, kernel)(*map(_as_python, arguments))
+
+
+def worth_compiling(size: int, above: int) -> bool:
+    """`above` is the size that pays for loading numba. Once it is loaded, far less will do."""
+    return size > (above // 10 if "numba" in sys.modules else above)
 
 
 def in_threads(work: Callable[[int, int], T], count: int) -> list[T]:

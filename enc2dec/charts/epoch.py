@@ -6,6 +6,7 @@ from enc2dec.analysis.growth import Growth
 from enc2dec.charts.figure import Figure, figure, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.memory import EpochMemory
+from enc2dec.ragged import Ints
 from enc2dec.text import byte_size
 
 MAX_BARS = 400
@@ -50,13 +51,13 @@ def epoch_figure(memory: EpochMemory, budget: int) -> Figure:
         y={"title": "GiB of tensors", "rangemode": "tozero"},
         hovermode="closest",
         barmode="overlay",
-        height=250,
+        height=300,
     )
 
 
 def growth_figure(growth: Growth, longest: int) -> Figure:
     """Each part's share of the peak, stacked. Hovering gives the bytes."""
-    at = np.unique(np.geomspace(4, len(growth.lengths) + 3, 90).round().astype(int) - 4)
+    at = _samples(growth)
     lengths = growth.lengths[at].tolist()
     order = sorted(growth.parts, key=lambda part: part != "attention")
     traces = [
@@ -72,7 +73,7 @@ def growth_figure(growth: Growth, longest: int) -> Figure:
 
 
 def total_figure(growth: Growth, budget: int) -> Figure:
-    at = np.unique(np.geomspace(4, len(growth.lengths) + 3, 90).round().astype(int) - 4)
+    at = _samples(growth)
     lengths, total = growth.lengths[at].tolist(), np.sum(list(growth.parts.values()), 0)[at] / GIB
     traces = [
         line("peak", lengths, total.tolist(), ACCENT) | {"hovertemplate": "%{y:,.2f} GiB"},
@@ -83,6 +84,12 @@ def total_figure(growth: Growth, budget: int) -> Figure:
     return figure(traces, x=_length_axis(growth), y=y, height=180)
 
 
+def _samples(growth: Growth) -> Ints:
+    """Enough of its places for a smooth curve on a log axis."""
+    wanted = np.geomspace(growth.lengths[0], growth.lengths[-1], 90).round()
+    return np.unique(growth.lengths.searchsorted(wanted))
+
+
 def _length_axis(growth: Growth) -> Figure:
     ticks = [2**power for power in range(2, 14)]
     ends = np.log10(growth.lengths[[0, -1]]).tolist()
@@ -91,7 +98,11 @@ def _length_axis(growth: Growth) -> Figure:
 
 
 def _marks(growth: Growth, longest: int) -> list[Figure]:
-    marks = [rule(longest, "your longest", "#111827")]
+    marks = [rule(longest, "your longest", "#111827", left=longest > 8)]
     if growth.takeover:
-        marks.append(rule(growth.takeover, "attention leads", "#ffffff", low=True))
+        marks.append(
+            rule(
+                growth.takeover, "attention leads", "#ffffff", low=True, left=growth.takeover > 3000
+            )
+        )
     return [m | {"label": m["label"] | {"font": {"color": m["line"]["color"]}}} for m in marks]

@@ -44,12 +44,21 @@ def axis(settings: Figure) -> Figure:
     return {"automargin": True, "tickfont": _FONT, **settings, "title": title}
 
 
-def rule(at: float, text: str, colour: str, along: str = "paper", low: bool = False) -> Figure:
-    """A labelled vertical line, as tall as the figure or as one axis's domain."""
+def rule(
+    at: float, text: str, colour: str, along: str = "paper", low: bool = False, left: bool = False
+) -> Figure:
+    """A labelled vertical line, as tall as the figure or as one axis's domain.
+
+    The label is at its top right, unless `low` or `left` moves it.
+    """
     label = {"text": f" {text} ", "textangle": 0, "textposition": "start" if low else "end"}
     return {
         "type": "line",
         **{"x0": at, "x1": at, "y0": 0, "y1": 1, "yref": along},
         "line": {"color": colour, "width": 2, "dash": "dot"},
-        "label": {**label, "xanchor": "left", "yanchor": "bottom" if low else "top"},
+        "label": {
+            **label,
+            "xanchor": "right" if left else "left",
+            "yanchor": "bottom" if low else "top",
+        },
     }

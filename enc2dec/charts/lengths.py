@@ -38,7 +38,8 @@ def lengths_figure(
             hatched = {"color": ROLES["cut"], "pattern": {"shape": "/", "size": 4, "solidity": 0.6}}
             cut = _bars("over the limit", lengths[over], step, hatched, y)
             traces.append(cut | {"showlegend": not rules})
-            rules.append(rule((limit or 0) + 0.5, f"{bound} {limit}", ROLES["cut"], f"{y} domain"))
+            at, text = (limit or 0) + 0.5, f"{bound} {limit}"
+            rules.append(rule(at, text, ROLES["cut"], f"{y} domain", left=at > 0.6 * longest))
 
     # The long tail is the point of this chart, and a linear axis would flatten it out of sight.
     count = {"type": "log", "dtick": 1, "range": [-0.3, None], "title": "lines (log)"}

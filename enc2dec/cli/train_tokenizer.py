@@ -9,7 +9,6 @@ from enc2dec.cli import output
 from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Json, with_config
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
-from enc2dec.corpus import read_lines
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.files import protect_inputs
 from enc2dec.pipeline import open_corpus
@@ -57,12 +56,8 @@ def command(
 def _texts(
     settings: CorpusSettings, side: Sides, progress: Progress
 ) -> tuple[Sequence[str], tuple[Note, ...]]:
-    if len(settings.paths) == 1 and settings.src is None and settings.trg is None:
-        file = read_lines(settings.paths[0], encoding=settings.encoding)
-        if not any(line.strip() for line in file.lines):
-            raise Enc2DecError("the file has no text", "Give a file with words.", settings.paths[0])
-        if not file.is_table and side == "both":
-            return file.lines, file.notes
     corpus = open_corpus(settings, progress)
+    if corpus.monolingual:  # which is no surprise here, so it needs no note
+        return corpus.src, tuple(note for note in corpus.notes if note.code != "monolingual")
     texts = {"src": corpus.src, "trg": corpus.trg, "both": corpus.src + corpus.trg}
     return texts[side], corpus.notes

@@ -29,10 +29,10 @@ def test_from_an_overflow_to_limits_that_fit_and_a_real_measurement(visit, url):
 
     tab("Every batch")
     expect(story).to_contain_text("Every batch fits")
-    page.get_by_role("button", name="base · cpu").click()
-    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("button", name="Model and device").click()
+    page.get_by_role("combobox", name="Model", exact=True).click()
     page.get_by_role("option", name="tiny", exact=True).click()
-    expect(page.get_by_role("button", name="tiny · cpu")).to_be_visible()
+    expect(page.get_by_text("tiny, fp32, cpu")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Measure it").click()
     result = page.get_by_text("The prediction was")

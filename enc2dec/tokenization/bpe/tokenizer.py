@@ -10,6 +10,7 @@ import numpy as np
 from enc2dec.config import TokenizerSettings
 from enc2dec.config.styles import BpeRules
 from enc2dec.errors import Enc2DecError, Note
+from enc2dec.jit import worth_compiling
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.backends import CPU, Backend, CpuBackend
@@ -105,7 +106,8 @@ class BpeTokenizer(Tokenizer):
     def _encode_words(
         self, table: WordTable, progress: Progress = silent, backend: Backend = CPU
     ) -> Ragged:
-        if len(table.points.ids) < (bulk.COMPILE_ABOVE if backend is CPU else 1):
+        size = len(table.points.ids)
+        if not (worth_compiling(size, bulk.COMPILE_ABOVE) if backend is CPU else size):
             return super()._encode_words(table, progress)
         progress("Encoding", 0)
         spelled, ids = spell(table, self.rules), self._vocabulary.ids

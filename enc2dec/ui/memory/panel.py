@@ -7,7 +7,7 @@ import streamlit as st
 from enc2dec.config import MemorySettings, ModelSettings, Overflow
 from enc2dec.memory import PRESETS
 from enc2dec.pipeline import Pipeline
-from enc2dec.ui import controls
+from enc2dec.ui import controls, draw
 from enc2dec.ui.state import visitor
 
 DOCUMENT_TOKENS = 512
@@ -51,13 +51,12 @@ def limits(pipe: Pipeline) -> None:
 
 
 def machine() -> None:
-    """One button that names the model and the device, and opens their settings."""
+    """One button that opens the settings of the model and the device."""
     model, memory = visitor().config.model, visitor().config.memory
     capacity = (memory.capacity or USUAL_CAPACITY) / GIB
-    title = f"{_preset(model) or 'custom'} · {memory.device} · {capacity:.3g} GiB"
-    box = st.popover(
-        title, icon=":material/tune:", width="stretch", key="machine", on_change="rerun"
-    )
+    # Its label must not change, or it would close at every choice.
+    box = st.popover("Model and device", width="stretch", key="machine", on_change="rerun")
+    draw.say(f"{_preset(model) or 'custom'}, {model.precision}, {memory.device} {capacity:.3g} GiB")
     if box.open:
         with box, st.container(key="side_panel"):
             _model(model)
