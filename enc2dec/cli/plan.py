@@ -52,13 +52,13 @@ def command(
     with output.progress_on_stderr() as progress:
         pipe = Pipeline(config, **custom, progress=progress)
         plan = plan_training(pipe, device=device, by=by, order=context.params["order"])
+    written = []
+    if out:  # before any printing, which a closed pipe would end
+        written = export_plan(plan, out, protect=filter(None, [context.params["config"]]))
     if not as_json:
         print_plan(plan)
-    written = (
-        export_plan(plan, out, protect=filter(None, [context.params["config"]])) if out else []
-    )
-    if written and not as_json:
-        print(f"\nWrote {', '.join(path.name for path in written)} in {visible(str(out))}")
+        if written:
+            print(f"\nWrote {', '.join(path.name for path in written)} in {visible(str(out))}")
 
     checked = refusal = None
     if verify:

@@ -83,8 +83,8 @@ def print_verification(checked: Verification, plan: TrainingPlan) -> None:
     output.print_table(["", f"predicted ({predicted.label})", "measured"], rows)
     verdict = "fits" if checked.fits else "does NOT fit"
     print(
-        f"The prediction is off by {checked.error:+.2%}. With its headroom, the measured step "
-        f"{verdict} {byte_size(plan.capacity)}."
+        f"The prediction is {abs(checked.error):.3%} {'under' if checked.error < 0 else 'over'}. "
+        f"With its headroom, the measured step {verdict} {byte_size(plan.capacity)}."
     )
 
 

@@ -34,12 +34,13 @@ def export_plan(
     if _opens_again(config.corpus, corpus):
         described = config.with_paths(partial(_seen_from, folder.resolve())).corpus
     texts = {folder / name: text for name, text in _plan_files(plan, described).items()}
-    for source in (*config.files, *corpus.paths, *protect):
-        protect_inputs([source], texts)
-    for script in (folder / name for name in SCRIPTS):
-        if script.is_file() and read_bytes(script, 2**24) != texts[script].encode():
-            cause = "a different script is already there, so nothing was written"
-            raise Enc2DecError(cause, "Move it, or choose another folder.", script)
+    protect_inputs([*config.files, *corpus.paths, *protect], texts)
+    for path, text in texts.items():
+        # An earlier plan may be replaced, but not what may be someone's own code or data.
+        precious = path.name in (*SCRIPTS, PAIRS) and path.is_file()
+        if precious and read_bytes(path, 2**32) != _encoded(text):
+            cause = "a different file of this name is already there, so nothing was written"
+            raise Enc2DecError(cause, "Move it, or choose another folder.", path)
     write_files(dict(texts.items()))
     return list(texts)
 
@@ -51,12 +52,16 @@ def plan_archive(plan: TrainingPlan) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
         for name, text in _plan_files(plan, settings if named else None).items():
-            zipped.writestr(name, text.encode("utf-8", "backslashreplace"))
+            zipped.writestr(name, _encoded(text))
     return archive.getvalue()
 
 
 def script(name: str) -> str:
     return (files(__package__) / "scripts" / name).read_text(encoding="utf-8")
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")  # as write_files does
 
 
 def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, str]:
@@ -66,7 +71,7 @@ def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, 
     texts = {"src.tokenizer.json": src, "trg.tokenizer.json": trg}
     saved = TokenizerSettings(src_file="src.tokenizer.json", trg_file="trg.tokenizer.json")
     if corpus is None:
-        corpus = CorpusSettings(paths=[PAIRS], src="src", trg="trg")
+        corpus = CorpusSettings(paths=(PAIRS,), src="src", trg="trg")
         rows = ({"src": pair.src, "trg": pair.trg} for pair in pipe.corpus)
         texts[PAIRS] = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     return {

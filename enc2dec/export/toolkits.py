@@ -21,8 +21,8 @@ class Toolkit:
 
 
 CAVEAT = (
-    "The limits let the same pairs through whole, given the same tokens; all three drop the rest. "
-    "Their models are not the one predicted, so the token budget is only a starting point there."
+    "Given the same tokens, these let through whole the same pairs as the token budget's limits, "
+    "and drop the rest. Their models are not the one predicted, so the budget is only a first try."
 )
 
 

@@ -11,6 +11,8 @@ from enc2dec.planning.curve import CurvePoint, capacity_for
 from enc2dec.planning.search import Search
 from enc2dec.text import byte_size, counted
 
+Changes = dict[str, dict[str, Any]]
+
 COVERED = 0.99
 """An alternative must hold a row as long as this share of sources and of targets."""
 SMALLEST_VOCABULARY = 500
@@ -25,7 +27,7 @@ _LIGHTER: dict[str, dict[str, Any]] = {
 @dataclass(frozen=True)
 class Alternative:
     name: str
-    changes: dict[str, dict[str, Any]]
+    changes: Changes
     """As `Pipeline.replace` takes them. A vocabulary that was not trained here has none."""
 
 
@@ -65,21 +67,23 @@ def list_alternatives(found: tuple[Alternative, ...]) -> str:
 def find_alternatives(search: Search, room: int, resizable: bool) -> tuple[Alternative, ...]:
     """Each change that is enough by itself. More memory always is, and comes last."""
     cost, (src, trg) = search.cost, search.shapes.as_tensors(search.given).quantile(COVERED)
+    spec = cost.spec
+    assert isinstance(spec, ModelSpec)  # a Config names no other kind
 
     def fits(**changes: Any) -> bool:
-        return bool(cost_model(cost.spec.replace(**changes), cost.device).peak(1, src, trg) <= room)
+        return bool(cost_model(spec.replace(**changes), cost.device).peak(1, src, trg) <= room)
 
     found = [Alternative(name, {"model": c}) for name, c in _LIGHTER.items() if fits(**c)]
-    for name, size in _smaller_presets(cost.spec):
+    for name, size in _smaller_presets(spec):
         if fits(**size):
             found.insert(0, Alternative(f"the {name} model", {"model": size}))
             break
 
     def capped(size: int) -> dict[str, int]:
         sides = ("src_vocab_size", "trg_vocab_size")
-        return {side: min(size, getattr(cost.spec, side)) for side in sides}
+        return {side: min(size, getattr(spec, side)) for side in sides}
 
-    largest = max(cost.spec.src_vocab_size, cost.spec.trg_vocab_size)
+    largest = max(spec.src_vocab_size, spec.trg_vocab_size)
     sizes = range(SMALLEST_VOCABULARY, largest, SMALLEST_VOCABULARY)
     if fitting := bisect_left(sizes, True, key=lambda size: not fits(**capped(size))):
         most = sizes[fitting - 1]
@@ -87,7 +91,7 @@ def find_alternatives(search: Search, room: int, resizable: bool) -> tuple[Alter
         found.append(Alternative(f"a vocabulary of {most:,}", changes))
 
     enough = capacity_for(cost, int(cost.peak(1, src, trg)))
-    more = {"memory": {"capacity": enough}, "batching": {"max_memory": None}}
+    more: Changes = {"memory": {"capacity": enough}, "batching": {"max_memory": None}}
     name = f"{byte_size(enough)} of memory" + " with no max_memory" * bool(search.given.max_memory)
     return (*found, Alternative(name, more))
 

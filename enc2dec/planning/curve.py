@@ -71,7 +71,8 @@ def _point(search: Search, capacity: int) -> CurvePoint | None:
 def _sample(shapes: Shapes) -> Ints:
     """Shapes at even steps through the corpus, from short sources to long."""
     ends = shapes.count.cumsum()
-    return ends.searchsorted((np.arange(SAMPLE) + 0.5) / SAMPLE * ends[-1])
+    places: Ints = ends.searchsorted((np.arange(SAMPLE) + 0.5) / SAMPLE * ends[-1])
+    return places
 
 
 def _mean_rows(rows: Ints, most: int) -> float:

@@ -90,7 +90,7 @@ def test_nothing_is_written_over_an_input_or_an_edited_script(pipe, tmp_path):
     with pytest.raises(Enc2DecError, match="would overwrite"):
         export_plan(reloaded, "out")
     (tmp_path / "out/train.py").write_text("mine")
-    with pytest.raises(Enc2DecError, match="a different script is already there"):
+    with pytest.raises(Enc2DecError, match="a different file of this name is already there"):
         export_plan(plan_training(pipe.replace(batching={"seed": 1})), "out")
     assert (tmp_path / "out/train.py").read_text() == "mine"
     assert Config.load("out/enc2dec.toml").batching.seed == 0
