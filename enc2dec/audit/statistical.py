@@ -19,14 +19,16 @@ from enc2dec.ragged import Bools
 MIN_PAIRS = 100
 """With fewer distinct pairs than this, every pair is scored but none is called a bad one."""
 _DOUBT = 3.0  # nats of evidence at which a pair is as likely wrong as right
+# A pair that lacks most of its usual words loses as much as a doubtful one. Good pairs have odd
+# lengths, numbers and spellings too, so those only order pairs that are otherwise alike.
+_MISSING, _FLAW = 4, 1 / 6
 _STRAY = 5.0  # nats off the score of a copy, or of a line in the wrong language
-_UNRELATED = 0.6  # how often a pair beats a random one, below which the sides seem unrelated
 
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
     scores: NDArray[np.float64]
-    """One per pair, as it stands in the file: 0 at best, and below about -3 doubtful."""
+    """One per pair, as it stands in the file: 0 at best, and lower is worse."""
     slips: tuple[Slip, ...]
     findings: tuple[Finding, ...]
 
@@ -41,7 +43,7 @@ def judge(corpus: Corpus, progress: Progress = silent) -> Judgement:
     """
     copied = np.fromiter(map(operator.eq, corpus.src, corpus.trg), bool, len(corpus))
     if (copied | corpus.blank).all():
-        return Judgement(-_STRAY * corpus.blank, (), ())
+        return Judgement(np.where(corpus.blank, -_STRAY, 0.0), (), ())
     with ThreadPoolExecutor(1) as pool:  # NumPy lets go of the GIL, so the two run side by side
         spelt = pool.submit(spell, corpus.src, corpus.trg)
         aligned = align(corpus, progress)
@@ -76,7 +78,7 @@ def _scores(aligned: Alignment, spellings: tuple[Spelling, Spelling]) -> NDArray
     missing = aligned.words.missing / ((stems.src.lengths + stems.trg.lengths) / 2 + 1)
     strange = np.maximum(*(spelling.strangeness() for spelling in spellings)).clip(0, 8)
     flaws = strange + aligned.model.lengths.misfit(rows, rows) - 2 * aligned.words.numbers
-    return related + 4 * missing - flaws / 6
+    return np.asarray(related + _MISSING * missing - _FLAW * flaws, np.float64)
 
 
 def _bad_translations(
@@ -87,8 +89,7 @@ def _bad_translations(
     if len(np.unique(evidence)) < MIN_PAIRS:
         return []
     chance = unrelated.by_chance(aligned.model, rows)
-    separation = unrelated.separation(evidence, chance)
-    if separation < _UNRELATED:
+    if unrelated.all_unrelated(aligned.model, rows, evidence, chance):
         return [findings.unrelated_finding(corpus, rows)] if 2 * len(rows) > len(corpus) else []
     bad = open_rows & (aligned.evidence <= unrelated.cutoff(evidence, chance))
     return [findings.translation_finding(corpus, bad, scores, aligned.model.lexicon.sampled)]

@@ -34,7 +34,9 @@ def candidates(
     moved = np.flatnonzero(rough)
     todo = np.union1d(_elect(model, own, trg_count), _key(moved // BLOCK, rough[moved]))
     tried: set[int] = set()
-    found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
+    found: list[tuple[Ints, Ints, Floats]] = [
+        (np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+    ]
     for _ in range(_MAX_GROWTH):
         if not len(todo):
             break
@@ -57,7 +59,7 @@ def candidates(
 
 def _elect(model: PairModel, own: Floats, trg_count: int) -> Ints:
     """The likeliest offsets of each block that has a run of weak pairs."""
-    weak = own < max(_PROMISING, np.median(own) / 2)
+    weak = own < max(_PROMISING, float(np.median(own)) / 2)
     rows = np.flatnonzero(weak & (np.convolve(weak, np.ones(5))[2:-2] >= 2))
     if not len(rows):
         return rows

@@ -1,10 +1,10 @@
 """The statistical results, put into words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from enc2dec.audit.records import Finding, Side, Slip
+from enc2dec.audit.records import Finding, Severity, Side, Slip
 from enc2dec.audit.scoring.arrays import Floats
 from enc2dec.audit.scoring.runs import Run
 from enc2dec.audit.scoring.strays import Strays
@@ -12,7 +12,8 @@ from enc2dec.corpus import Corpus
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import counted
 
-_NAMED = 3
+_NAMED = 3  # slips that a message spells out
+_SERIOUS = 20  # slipped lines that make an error, not a warning
 _WIDESPREAD = 0.01  # below this share, doubtful pairs are a note: every corpus has some
 
 
@@ -34,15 +35,14 @@ def slip_finding(corpus: Corpus, slips: Sequence[Slip]) -> Finding:
         slip = next(slip for slip in slips if slip.first_row <= row <= slip.last_row)
         return f"its translation seems to be on line {corpus[row + slip.offset].line}"
 
-    return Finding.at(
+    return _guess(
         corpus,
         {"both": np.concatenate([list(starts), *rest])},
         "slip",
-        "error" if sum(map(len, rest)) + len(slips) >= 20 else "warning",
+        "error" if sum(map(len, rest)) + len(slips) >= _SERIOUS else "warning",
         f"The sides seem to be out of step: {message}.",
         "Look just above each slip for a line that was split, joined or lost, or let "
         "`enc2dec clean` re-align the pairs.",
-        heuristic=True,
         detail=detail,
     )
 
@@ -55,14 +55,13 @@ def _describe(slip: Slip) -> str:
 
 def swapped_finding(corpus: Corpus, strays: Strays) -> Finding:
     rows = np.flatnonzero(strays.swapped)
-    return Finding.at(
+    return _guess(
         corpus,
         {"both": rows},
         "swapped-sides",
         "warning",
         f"In {counted(len(rows), 'pair')}, each side is spelt like the other side's language.",
         "Exchange the source and the target of these pairs.",
-        heuristic=True,
     )
 
 
@@ -75,14 +74,13 @@ def language_finding(corpus: Corpus, strays: Strays, scores: Floats) -> Finding:
             return "spelt like neither side's language"
         return f"spelt like the {'source' if side == 'trg' else 'target'}'s language"
 
-    return Finding.at(
+    return _guess(
         corpus,
         {"src": _worst_first(src, scores), "trg": _worst_first(trg, scores)},
         "wrong-language",
         "warning" if count >= _WIDESPREAD * len(corpus) else "note",
         f"In {counted(count, 'pair')}, a side seems not to be in the language of its column.",
         "Read a few, since lists of names and code look foreign too. Drop those that are wrong.",
-        heuristic=True,
         detail=detail,
     )
 
@@ -90,7 +88,7 @@ def language_finding(corpus: Corpus, strays: Strays, scores: Floats) -> Finding:
 def translation_finding(corpus: Corpus, bad: Bools, scores: Floats, sampled: int) -> Finding:
     rows = _worst_first(bad, scores)
     source = f"a sample of {sampled:,} of this corpus's pairs" if sampled else "this corpus"
-    return Finding.at(
+    return _guess(
         corpus,
         {"both": rows},
         "bad-translation",
@@ -99,13 +97,12 @@ def translation_finding(corpus: Corpus, bad: Bools, scores: Floats, sampled: int
         f"learnt from {source}, the sides match no better than lines paired at random.",
         "Read them from the worst down, and drop those that are wrong. Free translations and "
         "rare words score low too.",
-        heuristic=True,
         detail=lambda row, side: f"score {scores[row]:.1f}",
     )
 
 
 def unrelated_finding(corpus: Corpus, rows: Ints) -> Finding:
-    return Finding.at(
+    return _guess(
         corpus,
         {"both": rows},
         "unrelated-sides",
@@ -113,8 +110,20 @@ def unrelated_finding(corpus: Corpus, rows: Ints) -> Finding:
         "Taken as a whole, the pairs match hardly better than lines paired at random.",
         "Check that these are the right files or columns, and that neither was sorted or "
         "shuffled alone. If the sides are not meant to be translations, ignore the scores.",
-        heuristic=True,
     )
+
+
+def _guess(
+    corpus: Corpus,
+    rows: Mapping[Side, Ints],
+    code: str,
+    severity: Severity,
+    message: str,
+    remedy: str,
+    detail: Callable[[int, Side], str] = lambda row, side: "",
+) -> Finding:
+    message += " This is a heuristic."
+    return Finding.at(corpus, rows, code, severity, message, remedy, heuristic=True, detail=detail)
 
 
 def _worst_first(flags: Bools, scores: Floats) -> Ints:

@@ -96,10 +96,13 @@ def _usual(spelling: Spelling) -> Bools:
 def _grams(letters: Letters) -> _Grams:
     """Each letter, alone and with its two neighbours."""
     words = np.flatnonzero(firsts(letters.kinds))
-    read = (letters.kinds[words] >= LETTER) & ~letters.capital[words]
-    opening = np.searchsorted(words, letters.offsets[:-1], "right") - 1
-    read[opening] = letters.kinds[words[opening]] >= LETTER
-    read = np.repeat(read, np.diff(words, append=len(letters.kinds)))
+    # A capital marks a name, except at the start of a line, or in a line that is all capitals.
+    shouted = 2 * letters.per_line(np.flatnonzero(letters.capital)) > np.diff(letters.offsets)
+    name = letters.capital[words] & ~np.repeat(shouted, letters.per_line(words))
+    name[np.searchsorted(words, letters.offsets[:-1], "right") - 1] = False
+    read = np.repeat(
+        (letters.kinds[words] >= LETTER) & ~name, np.diff(words, append=len(letters.kinds))
+    )
     at = np.flatnonzero(read)
     codes = np.append(_SPACE, np.where(read, letters.codes, _SPACE))
     triples = hashed(packed(codes, at) << np.uint64(16), _BITS)

@@ -1,5 +1,6 @@
 """Long sentences have long translations (Gale and Church, 1993)."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,7 +43,7 @@ class Lengths:
     def evidence(self, src_rows: Ints, trg_rows: Ints) -> Floats:
         """The log of how much likelier these lengths are in a translation than by chance."""
         by_chance = _surprise((self.src[src_rows] - self.trg[trg_rows]) / self.chance)
-        return np.log(self.chance / self.error) + by_chance - self.misfit(src_rows, trg_rows)
+        return math.log(self.chance / self.error) + by_chance - self.misfit(src_rows, trg_rows)
 
 
 def _surprise(deviations: Floats) -> Floats:

@@ -26,11 +26,11 @@ def learn_links(src: Ragged, trg: Ragged) -> Links:
     A model that has seen a pair finds it a perfect translation, whatever it says. With each
     link's best witness left out, no pair can vouch for itself.
 
-    >>> src = Ragged.from_lists([[0, 1], [0, 2], [3]])
-    >>> trg = Ragged.from_lists([[4, 5], [4, 6], [7]])
+    >>> src = Ragged.from_lists([[0, 1], [0, 2], [3], [4], [5]])
+    >>> trg = Ragged.from_lists([[10, 11], [10, 12], [13], [14], [15]])
     >>> links = learn_links(src, trg)
     >>> links.src.tolist(), links.trg.tolist()
-    ([0], [4])
+    ([0], [10])
     """
     at_src, at_trg, met = _meetings(src, trg)
     starts = np.cumsum(met) - met

@@ -23,30 +23,33 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
     [-7, -7]
     """
     offsets = np.zeros(len(src_sizes), np.int64)
-    if min(len(src_sizes), len(trg_sizes)) < WINDOW:
+    width = min(WINDOW, min(len(src_sizes), len(trg_sizes)) // 3)
+    if width < 10:
         return offsets
     src, trg = _rhythm(src_sizes), _rhythm(trg_sizes)
-    energy = np.convolve(trg**2, np.ones(WINDOW), "valid") + 1e-9
+    norms = np.sqrt(np.convolve(trg**2, np.ones(width), "valid") + 1e-9)
     last, surplus = 0, len(trg) - len(src)
-    for first in range(0, len(src), WINDOW):
-        start = min(first, len(src) - WINDOW)
-        window = src[start : start + WINDOW]
+    far = min(REACH, width**2 // 2)  # a short window would match somewhere by chance
+    for first in range(0, len(src), width):
+        start = min(first, len(src) - width)
+        window = src[start : start + width]
         window = window / (np.linalg.norm(window) + 1e-9)
-        searches = [(0, 0, _IN_STEP), (last, 0, _IN_STEP)]
-        searches += [(near, REACH, _FOUND) for near in dict.fromkeys([last, 0, surplus])]
+        searches = [(0, 0, _IN_STEP), (last, 0, _IN_STEP), (last, 5, _FOUND)]
+        searches += [(near, far, _FOUND) for near in dict.fromkeys([last, 0, surplus])]
         for near, reach, enough in searches:
-            low, high = max(start + near - reach, 0), min(start + near + reach + 1, len(energy))
+            low, high = max(start + near - reach, 0), min(start + near + reach + 1, len(norms))
             if low < high:
-                fits = np.correlate(trg[low : high + WINDOW - 1], window) / energy[low:high] ** 0.5
+                fits = np.correlate(trg[low : high + width - 1], window) / norms[low:high]
                 if fits.max() >= enough:
-                    offsets[first : first + WINDOW] = last = low + int(fits.argmax()) - start
+                    offsets[first : first + width] = last = low + int(fits.argmax()) - start
                     break
         else:  # no telling, so try the offsets at the files' two ends by turns: half will be right
-            offsets[first : first + WINDOW] = surplus * (first // WINDOW % 2)
+            offsets[first : first + width] = surplus * (first // width % 2)
     return offsets
 
 
 def _rhythm(sizes: Ints) -> Floats:
     """Each line's length against its neighbours', so that a file sorted by length has no trend."""
-    logs = np.log(sizes + 10.0)
-    return logs - np.convolve(np.pad(logs, 4, "edge"), np.ones(9) / 9, "valid")
+    logs: Floats = np.log(sizes + 10.0)
+    logs -= np.convolve(np.pad(logs, 4, "edge"), np.ones(9) / 9, "valid")
+    return logs

@@ -12,7 +12,7 @@ MIN_LETTERS = 1000
 """A column with fewer letters than this is too little to stand for a language."""
 _SURE = 20.0  # nats. Triples overlap, so each letter's say is counted about three times
 _ALIKE = 0.2  # nats a letter, below which the two columns are taken to be one language
-_STRANGE = 5.0  # standard deviations
+_STRANGE, _UNMISTAKABLE = 5.0, 7.0  # standard deviations
 _ENOUGH = 20  # letters, before a line can be called neither language
 
 
@@ -26,7 +26,7 @@ class Strays:
 
     @property
     def any(self) -> Bools:
-        return np.any([self.swapped, *self.crossed, *self.foreign], axis=0)
+        return self.swapped | self.crossed[0] | self.crossed[1] | self.foreign[0] | self.foreign[1]
 
 
 def find_strays(src: Spelling, trg: Spelling, evidence: Floats, open_rows: Bools) -> Strays:
@@ -44,8 +44,13 @@ def find_strays(src: Spelling, trg: Spelling, evidence: Floats, open_rows: Bools
         src_crossed = open_rows & ~swapped & (-src.margin > np.maximum(src_half, _SURE))
         trg_crossed = open_rows & ~swapped & (-trg.margin > np.maximum(trg_half, _SURE))
     doubtful = open_rows & ~swapped & (evidence < np.median(evidence))
-    src_foreign, trg_foreign = (
-        (side.strangeness() > _STRANGE) & (side.letters >= _ENOUGH) & doubtful & ~crossed
-        for side, crossed in ((src, src_crossed), (trg, trg_crossed))
-    )
-    return Strays(swapped, (src_crossed, trg_crossed), (src_foreign, trg_foreign))
+    foreign = _foreign(src, doubtful & ~src_crossed), _foreign(trg, doubtful & ~trg_crossed)
+    return Strays(swapped, (src_crossed, trg_crossed), foreign)
+
+
+def _foreign(side: Spelling, rows: Bools) -> Bools:
+    """Any column has a few lines of rare words. They are told only if more than that is wrong."""
+    strangeness = side.strangeness() * (rows & (side.letters >= _ENOUGH))
+    strange = strangeness > _STRANGE
+    many = np.count_nonzero(strange) > 2 + len(rows) / 1000
+    return strange if many else strangeness > _UNMISTAKABLE

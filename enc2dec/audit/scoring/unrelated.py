@@ -4,6 +4,7 @@ import numpy as np
 
 from enc2dec.audit.scoring.arrays import Floats
 from enc2dec.audit.scoring.evidence import PairModel
+from enc2dec.audit.scoring.lexicon import Lexicon
 from enc2dec.ragged import Ints
 
 _DRAWS = 1000
@@ -19,7 +20,17 @@ def by_chance(model: PairModel, rows: Ints) -> Floats:
     return np.sort(model.evidence(rows[src], rows[trg]))
 
 
-def separation(evidence: Floats, chance: Floats) -> float:
+def all_unrelated(model: PairModel, rows: Ints, evidence: Floats, chance: Floats) -> bool:
+    """Whether these rows match hardly better than they would if one side were shuffled."""
+    if _separation(evidence, chance) > 0.9:
+        return False
+    # A small corpus fits what was learnt from it even if it is nonsense. So learn from nonsense.
+    shuffled = np.random.default_rng(0).permutation(rows)
+    rival = PairModel(Lexicon.fit(model.lexicon.stems, rows, shuffled), model.lengths)
+    return _separation(evidence, np.sort(rival.evidence(rows, shuffled))) < 0.6
+
+
+def _separation(evidence: Floats, chance: Floats) -> float:
     """How often one of the corpus's pairs beats a random one: 1 at best, 0.5 if they are alike."""
     beaten = np.searchsorted(chance, evidence) + np.searchsorted(chance, evidence, "right")
     return float(beaten.mean() / 2 / len(chance))
@@ -28,16 +39,16 @@ def separation(evidence: Floats, chance: Floats) -> float:
 def cutoff(evidence: Floats, chance: Floats) -> float:
     """The evidence up to which most pairs are unrelated: Storey's false discovery rate (2002).
 
-    Half of the unrelated pairs fall below the median of chance, and almost no good ones do. That
-    gives their number, and so their expected share below any cutoff.
+    Three unrelated pairs in four fall below the upper quartile of chance, and almost no good ones
+    do. That gives their number, and so their expected share below any cutoff.
 
-    >>> cutoff(np.array([-9.0, -1, 20, 30]), np.array([-8.0, -6, -4, 0]))
+    >>> cutoff(np.array([-9.0, -7, -1, 20, 30]), chance=np.array([-8.0, -6, -4, 0]))
     -1.0
-    >>> cutoff(np.array([-1.0, 20, 30]), np.array([-8.0, -6, -4, 0]))
+    >>> cutoff(np.array([-1.0, 20, 30]), chance=np.array([-8.0, -6, -4, 0]))
     -inf
     """
     ordered = np.sort(evidence[evidence <= chance[int(0.95 * len(chance))]])
-    unrelated = 2 * np.count_nonzero(ordered < np.median(chance))
+    unrelated = np.count_nonzero(ordered < np.quantile(chance, 0.75)) / 0.75
     expected = unrelated * np.searchsorted(chance, ordered, "right") / len(chance)
     fine = (expected >= PRECISION * np.arange(1, len(ordered) + 1)) | (ordered < np.median(chance))
     return float(ordered[fine].max(initial=-np.inf))
