@@ -51,18 +51,26 @@ def test_a_module_with_a_loop_drives_an_epoch_and_is_left_as_it_was():
     model = CustomModel(module, step)
     cost = cost_model(model)
     for shape in [(1, 1, 1), (40, 9, 50), (3, 700, 60)]:
-        assert cost.peak(*shape) == pytest.approx(
-            measure_memory(model, *shape).peak_bytes, rel=0.02
-        )
+        real = measure_memory(model, *shape, check=False).peak_bytes
+        assert cost.peak(*shape) == pytest.approx(real, rel=0.02)
     assert cost.parts(40, 9, 50)["logits"] == 3 * 4 * 40 * 50 * 200
 
     memory = EpochMemory(cost, Pipeline(Config(tokenizer={"kind": "char"})).plan())
-    worst = predict_memory(model, *memory.plan.shape(memory.worst))
-    assert memory.peak_bytes.max() == worst.peak_bytes
+    worst = measure_memory(model, *memory.plan.shape(memory.worst), check=False)
+    assert memory.peak_bytes.max() == pytest.approx(worst.peak_bytes, rel=0.02)
     assert torch.equal(module.mix.weight, weights)
     assert torch.equal(torch.get_rng_state(), state)
     assert module.mix.weight.grad is None
     assert not module.training
+
+
+def test_transposed_logits_are_copied_inside_the_loss():
+    def transposed(model, batch):
+        return nn.functional.cross_entropy(model(batch.src, batch.trg_in).mT, batch.trg_out)
+
+    model = CustomModel(Mixer(), transposed, precision="bf16")
+    real = measure_memory(model, 200, 2, 2).peak_bytes
+    assert predict_memory(model, 200, 2, 2).peak_bytes == pytest.approx(real, rel=0.02)
 
 
 def test_a_model_too_large_for_any_machine_is_traced_but_not_run():

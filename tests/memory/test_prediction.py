@@ -43,7 +43,7 @@ def test_a_peak_at_any_moment_is_within_a_hundredth(options, shape, moment):
     assert predicted.peak_moment == real.peak_moment == moment
 
 
-@pytest.mark.parametrize("case", random_cases(6, seed=1), ids=lambda case: case[0])
+@pytest.mark.parametrize("case", list(random_cases(6, seed=1)), ids=lambda case: case[0])
 def test_random_models_are_within_a_hundredth(case):
     _, spec, shape = case
     real = measure_memory(spec, *shape).peak_bytes

@@ -58,10 +58,17 @@ def cat(x: Paper, y: Paper) -> Paper:
     return x.tape.record(result, [x, y], backward=lambda g: [view(g, size), view(g, size)])
 
 
-def layer_norm(x: Paper, cells: Size, d: int) -> Paper:
+def layer_norm(x: Paper, cells: Size, d: int, *, copy: bool = False) -> Paper:
+    """Its backward pass makes a `copy` of a gradient that arrives out of order."""
     tape = x.tape
     inputs = [x, tape.parameter(d), tape.parameter(d)]
-    return tape.record(like(x), inputs, saved=[x, tape.new(cells), tape.new(cells)])
+    slots = [tensor.slot for tensor in inputs]
+
+    def backward(gradient: Paper) -> list[Paper]:
+        _copy = like(gradient) if copy else None
+        return list(map(tape.gradient_for, slots))
+
+    return tape.record(like(x), inputs, [x, tape.new(cells), tape.new(cells)], backward)
 
 
 def embed(table: Paper, cells: Size, d: int) -> Paper:

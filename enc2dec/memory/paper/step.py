@@ -58,7 +58,7 @@ def _transformer(tape: Tape, spec: ModelSpec, src_table: Paper, trg_table: Paper
     memory, states = src, trg
     for _ in range(spec.encoder_layers):
         memory = encoder_layer(memory)
-    memory = layer_norm(memory, B * S, d)
+    memory = layer_norm(memory, B * S, d, copy=not tape.is_one(B, S))
     for _ in range(spec.decoder_layers):
         states = decoder_layer(states)
     return layer_norm(states, B * T, d)

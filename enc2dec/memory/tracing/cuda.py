@@ -24,14 +24,6 @@ class AsOnCuda(TorchFunctionMode):
         return ON_CUDA.get(func, func)(*args, **kwargs)
 
 
-def kernel_scratch(operation: str, args: Any) -> int:
-    """Bytes that a kernel takes and gives back inside itself, where no trace sees them."""
-    if operation != "_scaled_dot_product_efficient_attention_backward":
-        return 0
-    gradient: Tensor = args[0]  # it is put in order if need be, and the queries' is summed in fp32
-    return gradient.nbytes * (not gradient.transpose(1, 2).is_contiguous()) + 4 * gradient.numel()
-
-
 def _lowered(*tensors: Tensor) -> list[Tensor]:
     if not torch.is_autocast_enabled("cpu"):
         return list(tensors)

@@ -20,12 +20,15 @@ from torch.utils._pytree import tree_leaves
 from enc2dec.memory.custom import CustomModel
 from enc2dec.memory.figure import MOMENTS, PARTS
 from enc2dec.memory.timeline import CUDA_BLOCK, Floats, Ints, allocated
-from enc2dec.memory.tracing.cuda import AsOnCuda, kernel_scratch
+from enc2dec.memory.tracing.cuda import AsOnCuda
 from enc2dec.models.probe import dummy_batch
 from enc2dec.models.training import autocast
 
 # A tensor belongs to one of these parts if it has the shape of such an operation's result.
 PART_OF = {"_softmax": "attention", "_safe_softmax": "attention", "_log_softmax": "logits"}
+# These kernels first copy an input that is out of order, such as transposed logits.
+COPYING = {"_softmax", "_log_softmax", "_softmax_backward_data", "_log_softmax_backward_data"}
+COPYING |= {"native_layer_norm", "native_layer_norm_backward"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,7 @@ class _Recorder(TorchDispatchMode):
         made = [x for x in tree_leaves(result) if isinstance(x, Tensor) and _key(x) not in given]
         for tensor in made:
             self._watch(tensor, PART_OF.get(name))
-        if size := kernel_scratch(name, args):
+        if size := _kernel_scratch(name, args):
             self.blocks.append(_Block(size, (), len(self.operations), len(self.operations) + 1))
         # Outside a trace, autograd sums gradients in place unless the first is a view.
         in_place = self.backward and name == "add" and not args[0]._is_view()
@@ -91,6 +94,16 @@ class _Recorder(TorchDispatchMode):
 
     def _release(self, key: int) -> None:
         self.alive.pop(key).died = len(self.operations)
+
+
+def _kernel_scratch(operation: str, args: Any) -> int:
+    """Bytes that a kernel takes and gives back inside itself, where no trace sees them."""
+    if operation in COPYING:
+        return int(args[0].nbytes * (not args[0].is_contiguous()))
+    if operation == "_scaled_dot_product_efficient_attention_backward":
+        gradient = args[0].transpose(1, 2)  # and the queries' own is summed in fp32 first
+        return int(gradient.nbytes * (not gradient.is_contiguous()) + 4 * gradient.numel())
+    return 0
 
 
 def _key(tensor: Tensor) -> int:
