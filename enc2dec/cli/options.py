@@ -86,7 +86,7 @@ def _take_custom(changes: dict[str, Any], allowed: bool) -> Custom:
     for side in ("src", "trg"):
         if is_custom(name := changes.get(f"{side}_file", "")):
             if not allowed:
-                remedy = "Use it with a command that only reads, such as show or audit, or from Python."
+                remedy = "Use it with a command such as show, inspect or audit, or from Python."
                 raise Enc2DecError("this command runs no custom tokenizer", remedy, name)
             custom[f"{side}_tok"], changes[f"{side}_file"] = open_tokenizer(name), None
     return custom
