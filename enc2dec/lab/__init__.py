@@ -1,0 +1,1 @@
+"""Tiny training runs, small enough to watch. Importing this package does not load torch."""
