@@ -40,7 +40,7 @@ def plan_training(
     Limits and budgets that `source` already has are ceilings. `by` and `order` are chosen, unless
     they are given.
 
-    >>> plan = plan_training(Config(), "4GiB", model="small")
+    >>> plan = plan_training(Config(tokenizer={"kind": "char"}), "4GiB", model="small")
     >>> plan.chosen.losses.token_share, plan.chosen.ceiling_bytes <= plan.tensor_bytes
     (0.0, True)
     """

@@ -101,7 +101,8 @@ def test_one_giant_line_costs_only_itself(overflow):
 
 
 def test_a_tiny_corpus_is_not_made_one_batch_without_a_word(sample):
-    plan = plan_training(sample, "80GiB", model="tiny")
+    pipe = Pipeline(Config(tokenizer={"kind": "char"}), corpus=sample)
+    plan = plan_training(pipe, "800GiB", model="tiny")
     assert plan.chosen.batches >= 10
     assert "Memory would allow the whole corpus in a single batch" in reason(plan, "batch-size")
     asked = plan_training(plan.asked.replace(batching={"max_tokens": 10**6}))
@@ -111,8 +112,8 @@ def test_a_tiny_corpus_is_not_made_one_batch_without_a_word(sample):
 
 
 def test_limits_and_budgets_that_were_set_are_kept_or_lowered_aloud(sample):
-    given = {"src_max": 30, "max_tokens": 600, "batch_size": 20, "seed": 7}
-    pipe = Pipeline(Config(batching=given), corpus=sample)
+    given = {"src_max": 30, "max_tokens": 900, "batch_size": 20, "seed": 7}
+    pipe = Pipeline(Config(tokenizer={"kind": "char"}, batching=given), corpus=sample)
     plan = plan_training(pipe, "8GiB")
     assert plan.config.batching.model_dump(include=set(given)) == given
     assert "Your limits (src_max 30) fit" in reason(plan, "limits")
