@@ -84,7 +84,7 @@ def transformers_configs(d: int, layers: int, vocabulary: int) -> dict[str, Any]
 
     common: dict[str, Any] = {"vocab_size": vocabulary, "d_model": d, "decoder_start_token_id": 0}
     t5: dict[str, Any] = {"d_kv": d // 4, "d_ff": 4 * d, "num_layers": layers, "num_heads": 4}
-    sizes = {"layers": layers, "attention_heads": 4, "ffn_dim": 4 * d}
+    sizes: dict[str, Any] = {"layers": layers, "attention_heads": 4, "ffn_dim": 4 * d}
     bart = common | {f"{side}_{k}": n for side in ("encoder", "decoder") for k, n in sizes.items()}
     return {
         "T5": T5Config(**common, **t5),
