@@ -106,7 +106,7 @@ def _obvious(columns: Sequence[Column]) -> list[Column]:
 
 def _is_language(column: Column) -> bool:
     nested = column.heading.casefold().startswith("translation.")  # of any language, known or not
-    return nested or not column.meanings.isdisjoint(LANGUAGES)
+    return (nested and not _is_about_the_pair(column)) or not column.meanings.isdisjoint(LANGUAGES)
 
 
 def _is_key(column: Column) -> bool:

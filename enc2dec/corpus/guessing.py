@@ -10,7 +10,8 @@ _ENCODINGS = (
 )
 # The letters beyond ASCII of one language each: those of cp1252, then other Latin ones.
 _WESTERN = (
-    "àâçéèêëîïôùûüœ äöüßé áéíñóúü áàâãçéêíóôõú àèéìòù åäöé æøåé àçèéíïòóúü áðéíóúýþæö éèëïöü äöõüšž"
+    "àâçéèêëîïôùûüœ äöüßé áéíñóúü áàâãçéêíóôõú àèéìòù åäöé æøåé àçèéíïòóúü áðéíóúýþæö éèëïöü "
+    "äöõüšž àâäáãåçéèêëíîïñóôöúùüßœ"  # last, a mixture without the letters of misreadings
 )
 _LATIN = (
     f"{_WESTERN} áéíóöőúüű ąćęłńóśźż áčďéěíňóřšťúůýž áäčďéíĺľňóôŕšťúýž čćđšž ăâîşţ çğıöşüâ "
@@ -18,7 +19,7 @@ _LATIN = (
 )
 _SIGNS = "‘’‚“”„«»–—…€£¥©®™°§¿¡ºª·•±µ×½¼²´\xa0\xad"
 _HIGH = re.compile(rb"[\x80-\xff]")
-_WORD = re.compile(rb"[A-Za-z]{0,30}+[\x80-\xff]\S*")
+_WORD = re.compile(rb"[A-Za-z]{0,30}+[\x80-\xff]\S{0,60000}")
 _SAMPLED_BYTES = 2**15
 _ENOUGH = 30  # bytes beyond ASCII; with fewer, chardet's ranking is largely chance
 _OFFERED = 6
@@ -49,13 +50,21 @@ def guess_encodings(data: bytes) -> list[str]:
     scores = _scores(sample)
     names, best = list(scores), max(scores.values(), default=0)
     few = len(_HIGH.findall(sample)) < _ENOUGH
-    if "cp1252" in scores and _strangeness(sample.decode("cp1252"), _WESTERN) <= 0.05:
-        clear = few or best < 1.5 * scores["cp1252"]
-        return ["cp1252"] if clear else [names[0], "cp1252"]
+
+    def strange(name: str, alphabets: str = _LATIN) -> float:
+        return _strangeness(sample.decode(name), alphabets)
+
+    # cp1252 is by far the commonest, so it leads whenever it spells a Western language.
+    western = strange("cp1252", _WESTERN) if "cp1252" in scores else 1.0
+    if western <= 0.05:
+        rivalled = not few and best > 1.5 * scores["cp1252"] and strange(names[0]) <= western
+        return [names[0], "cp1252"] if rivalled else ["cp1252"]
     close = [name for name in names if best <= (2 if few else 1.03) * scores[name]]
+    if western <= 0.25 and "cp1252" not in close and best <= 1.5 * scores["cp1252"]:
+        close.append("cp1252")
     if len(close) > 1 and not few:  # Latin code pages that differ in a letter or two
-        strange = {name: _strangeness(sample.decode(name), _LATIN) for name in close}
-        close = [name for name in close if strange[name] == min(strange.values())]
+        least = min(map(strange, close))
+        close = [name for name in close if strange(name) == least]
     return close if len(close) == 1 else list(dict.fromkeys(close + names))[:_OFFERED]
 
 
@@ -79,11 +88,12 @@ def _scores(sample: bytes) -> dict[str, float]:
 def _strangeness(text: str, alphabets: str) -> float:
     """The share of accents that do not fit one language, as many do not when misread.
 
-    >>> _strangeness("Größe – 5 €", _WESTERN), _strangeness("Größe à côté", _WESTERN)
-    (0.0, 0.4)
+    >>> _strangeness("Größe – 5 €", _WESTERN), _strangeness("Za¿ó³æ", _WESTERN)
+    (0.0, 0.25)
     """
     # A sign inside a word, a capital after a small letter, or a word made of accents.
-    odd = re.findall(r"[a-z][^\x00-\x7fß-ÿœ’´–—…·\xa0\xad][a-z]|[a-z][À-Þ]|[À-ÿ]{4}", text)
+    sign = r"(?:[^\w\x00-\x7f’´–—…·\xa0\xad]|[¹²³ºª¼½¾µ])"
+    odd = re.findall(f"[a-z]{sign}[a-z]|[a-z][À-Þ]|[À-ÿ]{{4}}", text)
     marks = [c for c in text.lower() if not c.isascii()]
     letters = [c for c in marks if c not in _SIGNS]
     foreign = min(sum(c not in known for c in letters) for known in alphabets.split())

@@ -23,13 +23,15 @@ def count_title(rows: Sequence[Row], options: Options) -> int:
     for index in range(min(_MAX_TITLE, len(rows) - 1) + 1):
         narrow = all(count < filled[index] for count in filled[:index])
         labelled = all(cells[0].rstrip().endswith(":") for _, cells in rows[:index])
+        comments = all(len(cells) == 1 and cells[0][0] == "#" for _, cells in rows[:index])
         above_line, above = rows[index - 1]
         apart = rows[index][0] > above_line + 1 + sum(cell.count("\n") for cell in above)
         if (narrow or labelled or apart) and filled[index] > 1:
             # Below full rows only a sure header counts, or any blank row would end a title.
             if _is_header(rows[index:], options) if narrow else are_labels(rows[index][1]):
                 return index
-            if index and narrow and (options.header or (apart and max(filled[:index]) == 1)):
+            lone = apart and set(filled[:index]) == {1}
+            if index and narrow and (options.header or comments or lone):
                 return index
     return 0
 

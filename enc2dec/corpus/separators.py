@@ -29,7 +29,7 @@ class Trial:
     tight: float
     """The share in which it has no space after it, or has a quote."""
     spaced: bool
-    """Whether it always has a space after it."""
+    """Whether it always has a space after it, or a quote."""
 
     @staticmethod
     def of(head: Sequence[str], separator: str) -> "Trial":
@@ -52,13 +52,14 @@ class Trial:
         parted, count = [row for row in rows if len(row) > 1], len(rows) or 1
         widths = Counter(map(len, parted))
         tight = sum(any(cell[:1].strip() for cell in row[1:]) for row in parted)
+        bare = re.sub(r'"[^"]*"', '"', " ".join(head))
         return Trial(
             separator,
             any(are_labels(row) and max(map(len, row)) <= 40 for row in parted[:5]),
             len(parted) / count,
             max(widths.values(), default=0) / count,
             tight / count,
-            not re.search(f"{re.escape(separator)}[^ ]", re.sub(r'"[^"]*"', "x", " ".join(head))),
+            f"{separator} " in bare and not re.search(f'{re.escape(separator)}[^ "]', bare),
         )
 
     @property

@@ -61,7 +61,7 @@ class Column:
         True
         """
         texts = [c for c in self.sample if not (NUMBER.fullmatch(c) or _NO_NUMBER.fullmatch(c))]
-        return len(texts) <= len(self.sample) // 20
+        return len(texts) <= (len(self.sample) + 15) // 20  # such as one "Total" among five
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ def columns_of(
     spellings: dict[str, str] = {}
     cells: dict[str, list[str]] = {}
     lines: list[int] = []
+    fullest: Mapping[str, str] = {}
     for line, record in records:
+        fullest = record if len(record) > len(fullest) else fullest
         for key, text in record.items():
             heading = key if key in cells else spellings.setdefault(key.casefold(), key)
             if heading != key and heading in record:  # "id" and "ID" side by side are two
@@ -102,7 +104,9 @@ def columns_of(
     limits.check_table(len(lines), len(cells), name)
     for column in cells.values():
         column += [ABSENT] * (len(lines) - len(column))
+    # A first record that lacks its source must not turn the corpus round.
+    order = [key if key in cells else spellings[key.casefold()] for key in fullest]
     return [
-        Column(number, heading, column, (aliases or {}).get(heading, ()))
-        for number, (heading, column) in enumerate(cells.items(), 1)
+        Column(number, heading, cells[heading], (aliases or {}).get(heading, ()))
+        for number, heading in enumerate(dict.fromkeys([*order, *cells]), 1)
     ], lines

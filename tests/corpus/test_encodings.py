@@ -20,6 +20,7 @@ def test_a_byte_order_mark_outranks_the_option():
         (FRENCH, "cp1252"),
         ("coffee\tcafé\n", "cp1252"),
         ("It’s “5 €”\tGröße\n", "cp1252"),
+        ("Größe, mañana\tvoilà, garçon\n", "cp1252"),
         (RUSSIAN, "cp1251"),
         (RUSSIAN, "koi8-r"),
         (JAPANESE, "shift_jis"),
@@ -72,6 +73,9 @@ def test_xml_is_read_in_the_encoding_that_it_declares():
         ("multi30k/val.fr.gz", "cp1252"),
         ("multi30k/val.de.gz", "cp1252"),
         ("bulk/ntrex/newstest2019-ref.spa.txt.gz", "cp1252"),
+        ("bulk/ntrex/newstest2019-ref.nld.txt.gz", "cp1252"),
+        ("bulk/ntrex/newstest2019-ref.ita.txt.gz", "cp1252"),
+        ("bulk/ntrex/newstest2019-ref.lav.txt.gz", "cp1257"),
         ("bulk/ntrex/newstest2019-ref.pol.txt.gz", "cp1250"),
     ],
 )

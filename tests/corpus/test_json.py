@@ -35,6 +35,10 @@ def test_values_stay_as_written_and_missing_ones_keep_their_row():
     assert {type(text) for text in corpus.src} == {str}
 
 
+def test_a_first_record_without_its_source_does_not_turn_the_corpus_round():
+    assert pairs(read('{"es": "mar"}\n' + GOOD)) == [("", "mar"), ("sun", "sol")]
+
+
 def test_pairs_on_one_line_are_numbered():
     corpus = read(f"[{GOOD.strip()}, {GOOD.strip()}]")
     assert (corpus.lines.tolist(), "numbered" in noted(corpus)) == ([1, 2], True)

@@ -20,6 +20,7 @@ WORDS = [("sun", "sol"), ("sea", "mar")]
         ("sep=;\nsun;sol\nsea;mar\n", [2, 3]),
         ("sep=\t\nsun\tsol\nsea\tmar\n", [2, 3]),
         ('EN, ES\nsun, "sol"\nsea, mar\n', [2, 3]),
+        ('en, es\n"sun","sol"\nsea, mar\n', [2, 3]),
         ("1;sun;sol;0,5\n2;sea;mar;0,75\n", [1, 2]),
         ("en,es,\nsun,sol,\n,,\nsea,mar,\n,,\n", [2, 4]),
         ("My words\nEnglish;Spanish\nsun;sol\nsea;mar\n", [3, 4]),
@@ -27,6 +28,7 @@ WORDS = [("sun", "sol"), ("sea", "mar")]
         ("My words, 2024\n\nen,es\nsun,sol\nsea,mar\n", [4, 5]),
         ("My words\n\nsun\tsol\nsea\tmar\n", [3, 4]),
         ("Author:,Ann\nDate:,today\nen,es\nsun,sol\nsea,mar\n", [4, 5]),
+        ("# Exported today\nsun,sol\nsea,mar\n", [2, 3]),
         ("```csv\nen,es\nsun,sol\nsea,mar\n```\n", [3, 4]),
         ("Key,Mine,Yours,BLEU\nk1,sun,sol,0.5\nk2,sea,mar,0.7\n", [2, 3]),
         ("ID,Mine,Yours,Notes\n1,sun,sol,good\n2,sea,mar,check it\n", [2, 3]),
@@ -58,6 +60,11 @@ def test_each_guess_can_be_overruled():
 )
 def test_a_bad_option_is_named(options):
     assert f"the {next(iter(options))} option" in refusal("a\tb\n", **options).cause
+
+
+def test_a_row_of_totals_does_not_make_the_ids_indonesian():
+    corpus = read("id,en,es\n" + "1,sun,sol\n" * 4 + "Total,,\n")
+    assert (corpus[0].src, noted(corpus)["empty-side"]) == ("sun", (6,))
 
 
 def test_codes_above_sentences_are_a_header():
@@ -114,8 +121,11 @@ def test_several_sheets_are_a_question():
 
 
 def test_cells_that_are_not_text_are_noted():
-    corpus = read(workbook(A=[WORDS[0], ("seven", 7), ("then", datetime.date(2020, 1, 2))]))
-    assert (corpus.trg, noted(corpus)) == (("sol", "7", "2020-01-02"), {"typed-cells": (2, 3)})
+    corpus = read(workbook(A=[*WORDS, ("seven", 7), ("then", datetime.date(2020, 1, 2))]))
+    assert (corpus.trg, noted(corpus)) == (
+        ("sol", "mar", "7", "2020-01-02"),
+        {"typed-cells": (3, 4)},
+    )
 
 
 def test_parquet_with_nulls_and_lists():

@@ -20,7 +20,7 @@ class Segments:
 
     def text(self, segment: Node) -> str:
         whole = segment.text()
-        if all(isinstance(item, str) for item in segment.content):
+        if Node not in map(type, segment.content):
             return whole
         bare = segment.text(without=CODES)
         if bare != whole:

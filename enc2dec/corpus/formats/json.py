@@ -62,7 +62,9 @@ def _unwrap(item: Item, text: str, name: str, options: Options) -> tuple[list[It
         items = list(values_in(text, name, found.end())) if found else []
         if [value for _, value in items] != whole[key]:  # that was a namesake further in
             items = [(line, value) for value in whole[key]]
-        if isinstance(whole[key][0], list) and "columns" in lists:  # pandas' "split"
+        if "columns" in lists and all(
+            isinstance(row, list) for row in whole[key]
+        ):  # pandas' "split"
             items = [
                 (n, dict(zip(map(_cell, lists["columns"]), v, strict=False))) for n, v in items
             ]

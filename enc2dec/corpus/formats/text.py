@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from enc2dec.corpus.document import Document
+from enc2dec.corpus.labels import is_sure_label
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import PREVIEWED, Answer, ask
 from enc2dec.corpus.rows import tabulate
@@ -31,6 +32,9 @@ def read(document: Document, options: Options) -> Table:
     if tabbed := [number for number, (line,) in rows if "\t" in line.strip()]:
         message = f"A TAB was kept as part of the text on {name_lines(tabbed)}."
         notes.append(Note(message, "stray-tab", document.name, tabbed))
+    if options.header is None and document.head and is_sure_label(document.head[0]):
+        message = "If the first line is a heading, turn the header option on (--header)."
+        notes.append(Note(message, "possible-header", document.name))
     return tabulate(rows, document.name, replace(options, header=bool(options.header)), notes)
 
 

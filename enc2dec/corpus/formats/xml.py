@@ -50,7 +50,8 @@ class Node:
 
     def text(self, without: Collection[str] = ()) -> str:
         """All the text inside, but for the indentation of one that stands on lines of its own."""
-        text = "".join(self._pieces(without))
+        plain = len(self.content) == 1 and self.content[0]
+        text = plain if isinstance(plain, str) else "".join(self._pieces(without))
         return text.strip(" \t\n") if "\n" in text and _LAID_OUT.fullmatch(text) else text
 
     def _pieces(self, without: Collection[str]) -> Iterator[str]:
@@ -104,11 +105,13 @@ def units(document: Document, tags: Collection[str]) -> Iterator[Node]:
         line = parser.CurrentLineNumber + above
         if len(path) > limits.MAX_DEPTH:
             raise limits.too_deep(document.name, line)
-        node = Node(name.rpartition(":")[2].lower(), attributes, line, path[-1])
-        if unit:
+        node = Node(name.rpartition(":")[2].lower(), attributes, line, None, [])
+        if unit:  # with no link back, a unit is freed as soon as it has been read
             path[-1].content.append(node)
-        elif node.tag in tags:
-            unit.append(node)
+        else:
+            node.parent = path[-1]
+            if node.tag in tags:
+                unit.append(node)
         path.append(node)
 
     def end(name: str) -> None:
