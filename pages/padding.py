@@ -62,6 +62,8 @@ with picture:
     )
 
 draw.notes(plan.notes)
+if pipe.config.batching.max_memory and not pipe.cost.verified:
+    draw.notes([pipe.cost.caveat])
 draw.lines_behind("Pairs in this batch", lines, "batch_lines")
 snippet.show_code(
     "for order in ['file', 'shuffle', 'sorted', 'bucket']:",

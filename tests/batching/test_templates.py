@@ -49,6 +49,11 @@ def test_a_batch_equals_transformers(name, start, limit, sample):
     assert torch.equal(batch.trg_in[batch.trg_mask], shifted[batch.trg_mask])
 
 
+def test_src_end_adds_nothing_to_a_source_that_its_tokenizer_closes():
+    batch = first_batch([("a b", "c")], model(T5), src_end=True)
+    assert batch.src.tolist() == [theirs(T5)("a b").input_ids]
+
+
 def test_gpt2_pads_with_its_end_and_still_scores_it():
     tok = model(GPT2)
     (a, b), end = tok.encode("a b"), 50256
