@@ -48,8 +48,8 @@ ROWS, WIDTHS = [1, 2, 8, 32, 100], [1, 2, 3, 9, 30, 70, 200]
 
 
 def preset(name: str, vocabulary: int, **options: Any) -> ModelSpec:
-    sizes = {"src_vocab_size": vocabulary, "trg_vocab_size": vocabulary}
-    return ModelSpec(**dict(PRESETS[name]) | sizes | options)
+    spec = ModelSpec(**dict(PRESETS[name]), src_vocab_size=vocabulary, trg_vocab_size=vocabulary)
+    return spec.replace(**options)
 
 
 def random_cases(count: int, seed: int) -> Iterator[Case]:

@@ -22,7 +22,7 @@ def available_bytes(device: str) -> int:
         gpu = find_device(device)
         cached = torch.cuda.memory_reserved(gpu) - torch.cuda.memory_allocated(gpu)
         return torch.cuda.mem_get_info(gpu)[0] + cached
-    import psutil
+    import psutil  # type: ignore[import-untyped, unused-ignore]
 
     return int(min([psutil.virtual_memory().available, *_left_under_limits()]))
 

@@ -7,8 +7,6 @@ from enc2dec.config import ModelSettings
 from enc2dec.models.gru import GruModel
 from enc2dec.models.transformer import TransformerModel
 
-ARCHITECTURES = {"transformer": TransformerModel, "gru": GruModel}
-
 
 def build_model(
     settings: ModelSettings,
@@ -24,8 +22,9 @@ def build_model(
     >>> model(torch.ones(2, 5).long(), torch.ones(2, 3).long()).shape
     torch.Size([2, 3, 12])
     """
+    kind = GruModel if settings.arch == "gru" else TransformerModel
     with torch.device("meta"):
-        model = ARCHITECTURES[settings.arch](settings, src_vocab_size, trg_vocab_size)
+        model = kind(settings, src_vocab_size, trg_vocab_size)
     model.to_empty(device=device)
     if settings.tied_embeddings:
         model.output.weight = model.trg_embedding.weight

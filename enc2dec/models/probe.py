@@ -76,7 +76,7 @@ def watch_step(trainer: Trainer, batch: Batch, other_bytes: int = 0) -> list[Str
         trainer.optimiser.register_step_pre_hook(lambda *_: begin("update"))
         for weights in trainer.model.parameters():
             if weights.requires_grad:
-                weights.register_post_accumulate_grad_hook(
+                weights.register_post_accumulate_grad_hook(  # type: ignore[no-untyped-call]
                     lambda done: begin("backward pass", done.nbytes)
                 )
         begin("forward pass")
