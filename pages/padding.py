@@ -37,17 +37,24 @@ draw.view(orders_view(plans, order), "orders", lambda name: you.change(batching=
 picture, panel = st.columns([2.9, 1], gap="medium")
 filling, laying = panel.tabs(["Batches", "Layout"], key="padding_tab")
 with filling:
-    st.selectbox("Order", list(ABOUT), help=ABOUT[order], **controls.setting("batching", "order"))
+    controls.show(
+        st.selectbox,
+        "Order",
+        list(ABOUT),
+        help=ABOUT[order],
+        **controls.setting("batching", "order"),
+    )
     controls.batch_size()
     last = len(plan) - 1
     number = min(st.session_state.get("batch_number", 0), last)
-    st.number_input(
+    controls.show(
+        st.number_input,
         f"Batch, 0 to {last:,}",
         min_value=0,
         max_value=last,
         **controls.bound("batch", number, lambda n: st.session_state.update(batch_number=n)),
     )
-    st.number_input("Seed", min_value=0, **controls.setting("batching", "seed"))
+    controls.show(st.number_input, "Seed", min_value=0, **controls.setting("batching", "seed"))
 with laying:
     layout.layout_controls()
 

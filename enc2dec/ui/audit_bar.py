@@ -29,7 +29,8 @@ def choices() -> None:
     own = visitor().pipe.config.corpus != CorpusSettings()
     names = {"example": "Dirtied sample", "corpus": "Your corpus" if own else "Clean sample"}
     names |= {"files": "Your files"} if desk.files else {}
-    st.segmented_control(
+    controls.show(
+        st.segmented_control,
         "Audit",
         list(names),
         format_func=names.__getitem__,

@@ -8,7 +8,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.hub import fetch_tokenizer
 from enc2dec.ui import draw
-from enc2dec.ui.controls import SIDES, bound
+from enc2dec.ui.controls import SIDES, bound, show
 from enc2dec.ui.readers import read_uploaded_tokenizer
 from enc2dec.ui.state import is_local, visitor
 from enc2dec.ui.visitor import Delivery
@@ -90,7 +90,8 @@ def _shelf(key: str) -> None:
     """What has been brought, to be used or forgotten."""
     you, names = visitor(), in_use()
     for column, (side, title) in zip(st.columns(2), SIDES.items(), strict=True):
-        column.selectbox(
+        show(
+            column.selectbox,
             f"{title} tokenizer",
             list(dict.fromkeys(["", names.get(side, ""), *you.brought])),
             format_func=lambda name: name or "Trained here",

@@ -54,7 +54,7 @@ def _choose_rules(report: Report) -> tuple[str, ...]:
         if names := [n for n, rule in CLEANING.items() if rule.kind == kind and n in wanted]:
             picked = [name for name in names if name in chosen]
             tie = controls.bound(f"audit_{kind}s", picked, partial(choose, names))
-            pickers.pills(title, names, selection_mode="multi", wrap=True, **tie)
+            controls.show(pickers.pills, title, names, selection_mode="multi", wrap=True, **tie)
     return tuple(name for name in CLEANING if name in chosen)
 
 

@@ -36,6 +36,20 @@ def setting(section: str, name: str, shown: Any = None) -> dict[str, Any]:
     return bound(f"{section}.{name}", shown if value is None else value, report)
 
 
+def show(widget: Callable[..., Any], label: str, *arguments: Any, **tied: Any) -> None:
+    """Draw a widget that `bound` or `setting` has tied, with its value as its default too.
+
+    A value is sent only when it changes. A widget whose script loads later would miss it, show its
+    default, and report that as the visitor's choice.
+    """
+    value = st.session_state[tied["key"]]
+    if widget.__name__ in ("selectbox", "radio"):
+        tied["index"] = None if value is None else list(arguments[0]).index(value)
+    else:
+        tied["default" if widget.__name__ in ("segmented_control", "pills") else "value"] = value
+    widget(label, *arguments, **tied)
+
+
 def optional_slider(label: str, section: str, name: str, stops: Sequence[int], help: str) -> None:
     """A slider over some stops and "no limit". A value set elsewhere becomes a stop too."""
     value = getattr(getattr(visitor().config, section), name)
@@ -43,7 +57,8 @@ def optional_slider(label: str, section: str, name: str, stops: Sequence[int], h
     def report(new: int) -> None:
         visitor().change(**{section: {name: new or None}})
 
-    st.select_slider(
+    show(
+        st.select_slider,
         label,
         [*sorted({*stops, value or stops[0]}), 0],
         format_func=lambda stop: f"{stop:,}" if stop else "no limit",
@@ -84,7 +99,8 @@ def batch_size() -> None:
         you.change(batching={key: first[unit] if unit == name else None for name, key in _UNITS})
 
     unit = "memory" if batching.max_memory else "tokens" if batching.max_tokens else "rows"
-    st.segmented_control(
+    show(
+        st.segmented_control,
         "Fill a batch by",
         list(dict(_UNITS)),
         required=True,
@@ -98,15 +114,23 @@ def batch_size() -> None:
         stops = {batching.max_memory, *(_rounded(int(least * 1.2**n)) for n in range(1, 24))}
         labelled = {byte_size(stop): stop for stop in (*stops, batching.max_memory)}
         sizes, tied = sorted(labelled.values()), setting("batching", "max_memory")
-        st.select_slider("Tensors in a step", sizes, format_func=byte_size, **tied)
+        show(st.select_slider, "Tensors in a step", sizes, format_func=byte_size, **tied)
     elif batching.max_tokens:
         stops = {batching.max_tokens, *(2**power for power in range(7, 16))}
-        st.select_slider("Tokens in a batch", sorted(stops), **setting("batching", "max_tokens"))
+        show(
+            st.select_slider,
+            "Tokens in a batch",
+            sorted(stops),
+            **setting("batching", "max_tokens"),
+        )
     else:
         rows = batching.row_limit or 1
         stops = {rows, *(2**power for power in range(10))}
-        st.select_slider(
-            "Rows in a batch", sorted(stops), **setting("batching", "batch_size", rows)
+        show(
+            st.select_slider,
+            "Rows in a batch",
+            sorted(stops),
+            **setting("batching", "batch_size", rows),
         )
 
 
@@ -130,8 +154,18 @@ def pair_editor() -> None:
             you.open_line(line)
 
     (src, trg), (left, right, last) = you.pair, st.columns([5, 5, 2])
-    left.text_input("Source", live=True, **bound("src_text", src, lambda t: edit(t, you.pair[1])))
-    right.text_input("Target", live=True, **bound("trg_text", trg, lambda t: edit(you.pair[0], t)))
+    show(
+        left.text_input,
+        "Source",
+        live=True,
+        **bound("src_text", src, lambda t: edit(t, you.pair[1])),
+    )
+    show(
+        right.text_input,
+        "Target",
+        live=True,
+        **bound("trg_text", trg, lambda t: edit(you.pair[0], t)),
+    )
     last.number_input(
         "Or corpus line",
         min_value=1,

@@ -7,7 +7,7 @@ import streamlit as st
 from enc2dec.devices import find_device
 from enc2dec.errors import Enc2DecError
 from enc2dec.ui import draw
-from enc2dec.ui.controls import SIDES, bound
+from enc2dec.ui.controls import SIDES, bound, show
 from enc2dec.ui.state import visitor
 
 # All are offered, since asking which are on this machine would load torch.
@@ -30,7 +30,8 @@ def device_controls() -> None:
     you = visitor()
     for column, (section, (title, about)) in zip(st.columns(2), CONTROLS.items(), strict=True):
         name = getattr(you.config, section).device
-        column.segmented_control(
+        show(
+            column.segmented_control,
             title,
             list(dict.fromkeys([*CHOICES, name])),
             required=True,

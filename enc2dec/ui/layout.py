@@ -23,22 +23,25 @@ def layout_controls() -> None:
         visitor().change(batching={"pad_to_multiple_of": multiple if multiple > 1 else None})
 
     multiple = batching.pad_to_multiple_of or 1
-    st.select_slider(
+    controls.show(
+        st.select_slider,
         "Round widths up to",
         sorted({1, 4, 8, 16, 32, 64, multiple}),
         help="A multiple of this. GPUs multiply aligned matrices faster. No limit is ever passed.",
         **controls.bound("batching.pad_to_multiple_of", multiple, round_to),
     )
-    st.selectbox(
+    controls.show(
+        st.selectbox,
         "Pad on the left",
         list(LEFT),
         format_func=LEFT.__getitem__,
         help="fairseq pads its sources on the left, so that they all end at the last step.",
         **controls.setting("batching", "left_pad"),
     )
-    st.toggle("`<end>` on the source", **controls.setting("batching", "src_end"))
-    st.toggle("Time-major", **controls.setting("batching", "time_major"))
-    st.selectbox(
+    controls.show(st.toggle, "`<end>` on the source", **controls.setting("batching", "src_end"))
+    controls.show(st.toggle, "Time-major", **controls.setting("batching", "time_major"))
+    controls.show(
+        st.selectbox,
         "Gather on",
         list(dict.fromkeys([*CHOICES, batching.device])),
         help="The ids are the same on any device. auto is the GPU, if there is one.",

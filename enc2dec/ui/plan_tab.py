@@ -69,25 +69,40 @@ def plan_tab() -> None:
 def _controls(capacity: int) -> tuple[str, ...]:
     """Draws them, and returns the batch settings that the planner is free to choose."""
     you = state.visitor()
-    st.select_slider(
+    controls.show(
+        st.select_slider,
         "The device's memory",
         sorted({capacity, *CAPACITIES}),
         format_func=lambda size: byte_size(size).replace(".00", ""),
         **controls.setting("memory", "capacity", capacity),
     )
     devices = get_args(MemorySettings.model_fields["device"].annotation)
-    st.segmented_control(
-        "Device", devices, required=True, width="stretch", **controls.setting("memory", "device")
+    controls.show(
+        st.segmented_control,
+        "Device",
+        devices,
+        required=True,
+        width="stretch",
+        **controls.setting("memory", "device"),
     )
     sizes = {name: preset.model_dump(exclude_unset=True) for name, preset in PRESETS.items()}
     model = you.config.model
     preset = next((name for name, size in sizes.items() if model.replace(**size) == model), None)
     pick = controls.bound("plan_model", preset, lambda name: you.change(model=sizes[name]))
-    st.selectbox("Model", list(PRESETS), placeholder="from your settings", **pick)
+    controls.show(st.selectbox, "Model", list(PRESETS), placeholder="from your settings", **pick)
     with st.popover("More", width="stretch"):
-        st.selectbox("Precision", get_args(Precision), **controls.setting("model", "precision"))
-        st.selectbox("Optimiser", get_args(Optimiser), **controls.setting("model", "optimiser"))
-        st.selectbox("Over a limit", get_args(Overflow), **controls.setting("batching", "overflow"))
+        controls.show(
+            st.selectbox, "Precision", get_args(Precision), **controls.setting("model", "precision")
+        )
+        controls.show(
+            st.selectbox, "Optimiser", get_args(Optimiser), **controls.setting("model", "optimiser")
+        )
+        controls.show(
+            st.selectbox,
+            "Over a limit",
+            get_args(Overflow),
+            **controls.setting("batching", "overflow"),
+        )
 
     budgets, batching = ("batch_size", "max_tokens", "max_memory"), you.pipe.config.batching
     # Limits that came from "Use this plan" are the planner's own, and must not bind the next plan.

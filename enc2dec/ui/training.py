@@ -8,7 +8,7 @@ from enc2dec.config import Kind, TokenizerSettings
 from enc2dec.config.styles import Alphabet, Marker, Normalise, Splitting, Style, Tie
 from enc2dec.config.tokenizer import DEFAULT_BPE_SIZE, SUBWORD_KINDS
 from enc2dec.ui import bringing
-from enc2dec.ui.controls import bound, optional_slider, setting
+from enc2dec.ui.controls import bound, optional_slider, setting, show
 from enc2dec.ui.state import visitor
 
 SIZES = (300, 400, 500, 600, 800, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12000, 16000, 32000)
@@ -26,7 +26,8 @@ _FOR_ANY_KIND = {"vocab_size", "mask", "shared", "src_file", "trg_file", "device
 
 def main_controls() -> None:
     settings = visitor().config.tokenizer
-    st.segmented_control(
+    show(
+        st.segmented_control,
         "Tokenizer",
         get_args(Kind),
         format_func=lambda kind: "spm" if kind == "sentencepiece" else kind,
@@ -36,7 +37,8 @@ def main_controls() -> None:
         **bound("tokenizer.kind", settings.kind, _change_kind),
     )
     if settings.kind == "bpe":
-        st.selectbox(
+        show(
+            st.selectbox,
             "Style",
             get_args(Style),
             format_func="Style: {}".format,
@@ -63,7 +65,8 @@ def _size_slider(settings: TokenizerSettings) -> None:
         stops = SMALL_SIZES + SIZES
         optional_slider("Vocabulary size", "tokenizer", "vocab_size", stops, ABOUT_SIZE)
         return
-    st.select_slider(
+    show(
+        st.select_slider,
         "Vocabulary size",
         sorted({*SIZES, settings.size_limit or DEFAULT_BPE_SIZE}),
         format_func="{:,}".format,
@@ -82,10 +85,10 @@ def further_controls() -> None:
     left.number_input("Exact size", min_value=1, value=None, placeholder="no limit", **exact)
     if settings.kind == "sentencepiece":
         algorithm = setting("tokenizer", "model_type", "unigram")
-        middle.selectbox("Algorithm", ["unigram", "bpe"], **algorithm)
+        show(middle.selectbox, "Algorithm", ["unigram", "bpe"], **algorithm)
     else:
         minimum = setting("tokenizer", "min_count", settings.count_floor)
-        middle.number_input("Minimum count", min_value=1, **minimum)
+        show(middle.number_input, "Minimum count", min_value=1, **minimum)
     if settings.kind in SUBWORD_KINDS:
         unset = "no limit" if settings.kind == "bpe" else "16"
         longest = setting("tokenizer", "max_token_length")
@@ -95,13 +98,13 @@ def further_controls() -> None:
 
     with st.container(horizontal=True):
         shared = setting("tokenizer", "shared")
-        st.toggle("One vocabulary for both sides", disabled=bool(bringing.in_use()), **shared)
-        st.toggle("Add a mask token", **setting("tokenizer", "mask"))
+        show(st.toggle, "One vocabulary for both sides", disabled=bool(bringing.in_use()), **shared)
+        show(st.toggle, "Add a mask token", **setting("tokenizer", "mask"))
         if settings.kind == "word":
-            st.toggle("Lower-case", **setting("tokenizer", "lowercase"))
+            show(st.toggle, "Lower-case", **setting("tokenizer", "lowercase"))
     if settings.kind not in SUBWORD_KINDS:
         order = setting("tokenizer", "order")
-        st.radio("Number tokens by", ["frequency", "first-seen"], horizontal=True, **order)
+        show(st.radio, "Number tokens by", ["frequency", "first-seen"], horizontal=True, **order)
 
 
 def _rules(settings: TokenizerSettings) -> None:
@@ -109,4 +112,4 @@ def _rules(settings: TokenizerSettings) -> None:
     columns = [*st.columns(3), *st.columns(2)]
     for column, (name, (title, choices)) in zip(columns, RULES.items(), strict=True):
         shown = setting("tokenizer", name, getattr(settings.rules, name))
-        column.selectbox(title, get_args(choices), **shown)
+        show(column.selectbox, title, get_args(choices), **shown)

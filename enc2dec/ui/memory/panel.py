@@ -37,8 +37,9 @@ def limits(pipe: Pipeline) -> None:
         about = "The widest the tensor may be. For the target, that counts its marker."
         controls.optional_slider(name, "batching", name, controls.stops_to(int(cells.max())), about)
     overflow = controls.setting("batching", "overflow")
-    st.selectbox("Over a limit", get_args(Overflow), help=ABOUT_OVERFLOW, **overflow)
-    st.toggle(
+    controls.show(st.selectbox, "Over a limit", get_args(Overflow), help=ABOUT_OVERFLOW, **overflow)
+    controls.show(
+        st.toggle,
         "Join into documents",
         help=f"Neighbouring pairs become documents of up to {DOCUMENT_TOKENS} tokens.",
         **controls.bound(
@@ -77,21 +78,37 @@ def _model(model: ModelSettings) -> None:
 
     first, *rest = st.columns(4)
     preset = controls.bound("model", _preset(model), choose)
-    first.selectbox("Model", list(PRESETS), placeholder="custom", **preset)
+    controls.show(first.selectbox, "Model", list(PRESETS), placeholder="custom", **preset)
     for column, name in zip(rest, ("precision", "optimiser", "attention"), strict=True):
         field = ModelSettings.model_fields[name]
         tied = controls.setting("model", name)
-        column.selectbox(
-            name.capitalize(), get_args(field.annotation), help=field.description, **tied
+        controls.show(
+            column.selectbox,
+            name.capitalize(),
+            get_args(field.annotation),
+            help=field.description,
+            **tied,
         )
     cells = [*st.columns(3), *st.columns(3)]
     for column, name in zip(cells, SIZES, strict=False):
-        column.number_input(
-            name.replace("_layers", " layers"), 1, **controls.setting("model", name)
+        controls.show(
+            column.number_input,
+            name.replace("_layers", " layers"),
+            1,
+            **controls.setting("model", name),
         )
-    cells[-1].number_input("dropout", 0.0, 0.99, step=0.1, **controls.setting("model", "dropout"))
-    st.toggle(
-        "Tie the output layer to the embedding", **controls.setting("model", "tied_embeddings")
+    controls.show(
+        cells[-1].number_input,
+        "dropout",
+        0.0,
+        0.99,
+        step=0.1,
+        **controls.setting("model", "dropout"),
+    )
+    controls.show(
+        st.toggle,
+        "Tie the output layer to the embedding",
+        **controls.setting("model", "tied_embeddings"),
     )
 
 
@@ -102,6 +119,8 @@ def _device(capacity: float) -> None:
     left, right = st.columns(2)
     kinds = get_args(MemorySettings.model_fields["device"].annotation)
     about = "The device need not be on this machine."
-    left.selectbox("Predict for", kinds, help=about, **controls.setting("memory", "device"))
+    controls.show(
+        left.selectbox, "Predict for", kinds, help=about, **controls.setting("memory", "device")
+    )
     tied = controls.bound("capacity", capacity, resize)
-    right.number_input("Its memory, in GiB", min(0.1, capacity), step=1.0, **tied)
+    controls.show(right.number_input, "Its memory, in GiB", min(0.1, capacity), step=1.0, **tied)
