@@ -160,23 +160,26 @@ def at_scale() -> Iterator[Row]:
         "line 1,000 lost": faults.uneven(src, trg[:999] + trg[1000:]),
     }
     for name, corpus in corpora.items():
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         slips = judge(corpus).slips
         seconds = time.perf_counter() - start
-        figure = f"{seconds:.0f} s, slips: {len(slips)}"
+        figure = f"{seconds:.0f} s ({time.process_time() - cpu:.0f} s of CPU), slips: {len(slips)}"
         yield f"{len(corpus):,} pairs, {name}", figure, "60 s", seconds < 60
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     yield "Peak memory of the process, text included", f"{peak:.2f} GiB", "2 GiB", peak < 2
 
 
-def main() -> None:
+def main() -> int:
     parts = [at_scale] if "--large" in sys.argv else [on_real_faults, on_short_sentences, on_ntrex]
     print(f"{'':48}{'Measured':38}Target")
+    missed = False
     for part in parts:
         for name, figure, target, met in part():
             verdict = "" if met is None else "met" if met else "MISSED"
             print(f"{name:48}{figure:38}{target:9}{verdict}", flush=True)
+            missed |= verdict == "MISSED"
+    return int(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

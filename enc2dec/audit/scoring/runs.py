@@ -22,10 +22,6 @@ class Run:
     stop: int
     offset: int
 
-    @property
-    def rows(self) -> Ints:
-        return np.arange(self.start, self.stop)
-
 
 def slipped_runs(model: PairModel, own: Floats, rough: Ints, counts: tuple[int, int]) -> list[Run]:
     """The runs with an offset, in order. No two share a source row or a target row.
