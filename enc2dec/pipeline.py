@@ -214,8 +214,7 @@ class Pipeline:
         )
         key = (corpus.digest, slow, *(tok and tok._fingerprint for tok in saved))
         task = partial(learn_sides, corpus.src, corpus.trg, slow, saved)
-        characters = sum(map(len, corpus.src[:100_000] + corpus.trg[:100_000]))
-        runs = self._stages.get_slow(key, task, characters)
+        runs = self._stages.get_slow(key, task, corpus.characters)
         return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, saved))
 
     def _slow(self, settings: TokenizerSettings) -> TokenizerSettings:

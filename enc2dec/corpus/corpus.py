@@ -108,6 +108,11 @@ class Corpus:
         return digest.hexdigest()
 
     @cached_property
+    def characters(self) -> int:
+        """On both sides together."""
+        return sum(map(len, self.src)) + sum(map(len, self.trg))
+
+    @cached_property
     def blank(self) -> NDArray[np.bool_]:
         """For each row, whether either side is empty or only whitespace."""
         pairs = zip(self.src, self.trg, strict=True)

@@ -17,6 +17,8 @@ LONGEST = 2048
 LEFT, RIGHT, RANK, NEW = range(4)
 BEFORE, AFTER, ORDER, RESULT = range(4)
 FREE = -1
+Index = np.uint32
+"""Unsigned, so that numba need not test whether it counts from the end."""
 
 
 def merge_table(ranks: Ranks, ids: Mapping[str, int]) -> Ints:
@@ -56,12 +58,12 @@ def _fill(table: Ints, rows: Ints) -> None:
             table[slot, column] = rows[row, column]
 
 
-def _slot(table: Ints, left: int, right: int) -> int:
+def _slot(table: Ints, left: int, right: int) -> Index:
     """Where a pair is, or else a free slot, whose rank is NEVER."""
-    slot = (left * 0x9E3779B1 + right * 0x85EBCA6B >> 8) & (len(table) - 1)
+    slot = Index((left * 0x9E3779B1 + right * 0x85EBCA6B >> 8) & (len(table) - 1))
     # A product is 0 if either part is. Asking the two apart would be a branch, often guessed wrong.
     while (table[slot, LEFT] - FREE) * ((table[slot, LEFT] ^ left) | (table[slot, RIGHT] ^ right)):
-        slot = (slot + 1) & (len(table) - 1)
+        slot = Index((slot + 1) & (len(table) - 1))
     return slot
 
 
@@ -71,7 +73,7 @@ def _merge_words(table: Ints, symbols: Ints, offsets: Ints, lengths: Ints, work:
     for word in range(len(lengths)):
         start, size, first = offsets[word], lengths[word], used
         if offsets[word + 1] - start <= LONGEST:
-            _merge_word(table, symbols, start, size, work)
+            _merge_word(table, symbols[start:], size, work)
         for at in range(start, start + size):
             symbols[used] = symbols[at]
             used += symbols[at] != FREE
@@ -79,11 +81,11 @@ def _merge_words(table: Ints, symbols: Ints, offsets: Ints, lengths: Ints, work:
     return used
 
 
-def _merge_word(table: Ints, symbols: Ints, start: int, size: int, work: Ints) -> None:
+def _merge_word(table: Ints, symbols: Ints, size: int, work: Ints) -> None:
     """As in `apply_merges`, a piece stays where it starts, linked to its neighbours."""
     for at in range(size):
-        work[BEFORE, at], work[AFTER, at] = at - 1, at + 1
-        _rank(table, symbols, start, size, work, at)
+        work[BEFORE, at], work[AFTER, at] = max(at - 1, 0), at + 1
+        _rank(table, symbols, size, work, Index(at))
     while True:
         # One number holds the rank over the position, so the smallest is the merge to make.
         best = NEVER * LONGEST
@@ -91,17 +93,16 @@ def _merge_word(table: Ints, symbols: Ints, start: int, size: int, work: Ints) -
             best = min(best, work[ORDER, at])
         if best == NEVER * LONGEST:
             return
-        at = best & (LONGEST - 1)
-        gone = work[AFTER, at]
-        symbols[start + at], symbols[start + gone] = work[RESULT, at], FREE
-        work[AFTER, at], work[ORDER, gone] = work[AFTER, gone], NEVER * LONGEST
-        work[BEFORE, work[AFTER, at]] = at
-        _rank(table, symbols, start, size, work, at)
-        if at:
-            _rank(table, symbols, start, size, work, work[BEFORE, at])
+        here = Index(best & (LONGEST - 1))
+        gone = Index(work[AFTER, here])
+        symbols[here], symbols[gone] = work[RESULT, here], FREE
+        work[AFTER, here], work[ORDER, gone] = work[AFTER, gone], NEVER * LONGEST
+        work[BEFORE, Index(work[AFTER, here])] = here
+        _rank(table, symbols, size, work, here)
+        _rank(table, symbols, size, work, Index(work[BEFORE, here]))
 
 
-def _rank(table: Ints, symbols: Ints, start: int, size: int, work: Ints, at: int) -> None:
+def _rank(table: Ints, symbols: Ints, size: int, work: Ints, at: Index) -> None:
     after = work[AFTER, at]
-    slot = _slot(table, symbols[start + at], symbols[start + after] if after < size else FREE)
+    slot = _slot(table, symbols[at], symbols[Index(min(after, size - 1))] | FREE * (after == size))
     work[ORDER, at], work[RESULT, at] = table[slot, RANK] * LONGEST + at, table[slot, NEW]
