@@ -1,14 +1,17 @@
 """The one set of settings behind the app, the command line and the library."""
 
 from enc2dec.config.batching import BatchSettings, Order, Overflow
+from enc2dec.config.blocks import BlockSettings
 from enc2dec.config.corpus import CorpusSettings
 from enc2dec.config.document import Config
 from enc2dec.config.memory import MemorySettings
 from enc2dec.config.model import ModelSettings
+from enc2dec.config.sampling import SamplingSettings
 from enc2dec.config.tokenizer import Kind, TokenizerSettings
 
 __all__ = [
     "BatchSettings",
+    "BlockSettings",
     "Config",
     "CorpusSettings",
     "Kind",
@@ -16,5 +19,6 @@ __all__ = [
     "ModelSettings",
     "Order",
     "Overflow",
+    "SamplingSettings",
     "TokenizerSettings",
 ]

@@ -12,10 +12,12 @@ from pydantic import field_validator
 
 from enc2dec.config.base import SettingError, Settings
 from enc2dec.config.batching import BatchSettings
+from enc2dec.config.blocks import PATHS, BlockSettings
 from enc2dec.config.corpus import CorpusSettings
 from enc2dec.config.memory import MemorySettings
 from enc2dec.config.model import ModelSettings
 from enc2dec.config.names import is_model_name
+from enc2dec.config.sampling import SamplingSettings
 from enc2dec.config.tokenizer import TokenizerSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import StrPath, protect_inputs, read_document, write_files
@@ -38,6 +40,8 @@ class Config(Settings):
     batching: BatchSettings = BatchSettings()
     model: ModelSettings = ModelSettings()
     memory: MemorySettings = MemorySettings()
+    blocks: BlockSettings = BlockSettings()
+    sampling: SamplingSettings = SamplingSettings()
 
     if TYPE_CHECKING:  # a section may also be given as a dict
 
@@ -61,13 +65,14 @@ class Config(Settings):
     def files(self) -> tuple[str, ...]:
         """Every file that these settings read."""
         saved = (self.tokenizer.src_file, self.tokenizer.trg_file)
-        return (*self.corpus.paths, *filter(None, saved))
+        blocks = (self.blocks.text_file, self.blocks.replay_file)
+        return (*self.corpus.paths, *filter(None, saved + blocks))
 
     def to_toml(self) -> str:
         return tomli_w.dumps({"version": VERSION, **self.model_dump(exclude_none=True)})
 
     @classmethod
-    def from_toml(cls, text: str, name: StrPath = "settings") -> Self:
+    def from_toml(cls, text: str, name: StrPath = "settings", *, trust_code: bool = False) -> Self:
         """Parse the TOML form. `name` is for error messages."""
         try:
             values = tomllib.loads(text)
@@ -82,15 +87,26 @@ class Config(Settings):
             remedy = f"This enc2dec reads version {VERSION}: upgrade it, or correct the number."
             raise Enc2DecError(cause, remedy, name, _line_of(text, "", "version"))
         try:
-            return cls(**values)
+            config = cls(**values)
+            if config.blocks.text_source and not trust_code:
+                cause = "text_source would run Python, which a file of settings may not do unasked"
+                remedy = (
+                    "Remove it and type it on the command line, "
+                    "or open the file with Config.load(path, trust_code=True)."
+                )
+                raise BlockSettings.refuse("text_source", cause, remedy)
         except SettingError as error:
             line = _line_of(text, error.section, error.key)
             raise Enc2DecError(error.cause, error.remedy, name, line) from None
+        return config
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Read a TOML file. Relative paths in it start from the file's own folder."""
-        config = cls.from_toml(read_document(path, MAX_BYTES), path)
+    def load(cls, path: StrPath, *, trust_code: bool = False) -> Self:
+        """Read a TOML file. Relative paths in it start from the file's own folder.
+
+        One that names Python code to run is refused, unless you vouch for it with `trust_code`.
+        """
+        config = cls.from_toml(read_document(path, MAX_BYTES), path, trust_code=trust_code)
         folder = Path(path).expanduser().parent
         return config.with_paths(
             lambda file: str(folder / file) if _relative(file) else file, folder
@@ -105,9 +121,11 @@ class Config(Settings):
     def with_paths(self, change: Callable[[str], str], folder: StrPath = "") -> Self:
         """A copy with `change` applied to every path. `folder` is where they start from now."""
         saved = self.tokenizer.model_dump(include={"src_file", "trg_file"}, exclude_none=True)
+        blocks = self.blocks.model_dump(include=set(PATHS), exclude_none=True)
         return self.replace(
             corpus={"paths": [change(path) for path in self.corpus.paths]},
             tokenizer={k: change(v) for k, v in saved.items() if not is_model_name(v, folder)},
+            blocks={key: change(path) for key, path in blocks.items()},
         )
 
 
