@@ -35,8 +35,8 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
     outlasts = width.variant(" is over 2" if memory else " is over 3") if half else 1
 
     def backward(gradient: Paper) -> list[Paper]:
-        del gradient  # each step takes its own piece, and the last two hold nothing up
-        waiting = None if tape.is_one(width) else tape.new(state * spans[0], itemsize)
+        del gradient  # it lasts until the last step but one has run
+        waiting = tape.new(state * width * width.variant(" is over 3"), itemsize)
         pieces: list[Paper] = []
         sums: list[Paper] = []
         for span in reversed(spans):
