@@ -81,7 +81,7 @@ def as_texts(texts: Iterable[str]) -> list[str]:
         remedy = "Pass a list of strings, such as [text] or corpus.src."
         raise Enc2DecError(f"{quoted(texts)} is not a list of texts", remedy)
     lines = texts if isinstance(texts, list) else list(texts)
-    if not all(issubclass(kind, str) for kind in set(map(type, lines))):
+    if not all(map(str.__instancecheck__, lines)):  # isinstance, with no Python run for a line
         row = next(row for row, text in enumerate(lines) if not isinstance(text, str))
         remedy = "Pass strings only, such as corpus.src or corpus.trg."
         raise Enc2DecError(f"{quoted(lines[row])} is not text", remedy, line=row + 1)

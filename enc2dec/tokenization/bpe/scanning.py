@@ -6,6 +6,7 @@ at a time, with other threads cutting the next blocks while this one's parts get
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
@@ -40,8 +41,8 @@ def scan_words(
 
 
 def _is_large(texts: Sequence[str]) -> bool:
-    total = 0
-    return any((total := total + len(text) + 1) > COMPILE_ABOVE for text in texts)
+    totals = accumulate(map(len, texts), initial=len(texts))
+    return any(map(COMPILE_ABOVE.__lt__, totals))  # it stops early, and runs no Python for a line
 
 
 def _number(
@@ -53,7 +54,8 @@ def _number(
         progress("Counting words" if repeats is None else "Splitting words", start / size)
         weights = None if repeats is None else np.repeat(repeats[start:stop], block.per_line)
         offsets[start + 1 : stop + 1] = offsets[start] + np.cumsum(block.per_line)
-        ids = at_least(ids, offsets[stop])
+        if offsets[stop] > len(ids):  # room for the rest too, if it is like what has been seen
+            ids = at_least(ids, offsets[stop] * min(size // stop, 64))
         numbering.number(block.text, block.spans, weights, ids[offsets[start] : offsets[stop]])
     return *numbering.result(), Ragged(ids[: offsets[-1]], offsets)
 
