@@ -31,6 +31,7 @@ __all__ = [
     "fetch_corpus",
     "get_loader",
     "load_tokenizer",
+    "make_block_loader",
     "make_loader",
     "measure_memory",
     "plan_training",
@@ -46,6 +47,7 @@ _HOMES = {
     "analysis.comparison": ("compare_tokenizers",),
     "analysis.sizes": ("sweep_sizes",),
     "audit": ("audit_corpus", "clean_corpus"),
+    "batching.blocks": ("make_block_loader",),
     "batching.graykode": ("get_loader",),
     "config": ("Config",),
     "corpus": ("Corpus", "Unclear", "fetch_corpus", "read_corpus", "sample_corpus"),
@@ -64,6 +66,7 @@ if TYPE_CHECKING:
     from enc2dec.analysis.comparison import compare_tokenizers
     from enc2dec.analysis.sizes import sweep_sizes
     from enc2dec.audit import audit_corpus, clean_corpus
+    from enc2dec.batching.blocks import make_block_loader
     from enc2dec.batching.graykode import get_loader
     from enc2dec.config import Config
     from enc2dec.corpus import Corpus, Unclear, fetch_corpus, read_corpus, sample_corpus

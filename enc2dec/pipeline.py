@@ -33,6 +33,8 @@ from enc2dec.tokenization.sides import Encoded, Side, encode_sides, learn_sides
 from enc2dec.tokenization.training import slow_settings
 
 if TYPE_CHECKING:
+    from enc2dec.batching.blocks import Blocks, Part, TextSource
+    from enc2dec.batching.blocks.loader import BlockLoader
     from enc2dec.batching.loader import Loader
 
 
@@ -138,6 +140,19 @@ class Pipeline:
         from enc2dec.batching.loader import Loader
 
         return Loader(self.sequences, self.config.batching, max_rows=self.cost.max_rows, **options)
+
+    def blocks(self, source: "TextSource | None" = None) -> "Blocks":
+        """A decoder-only model's windows: over `source`, the [blocks] text or the target side."""
+        from enc2dec.batching.blocks import open_blocks
+
+        settings = self.config.blocks
+        if source is None and not (settings.text_file or settings.text_source):
+            source = self.corpus.trg
+        return open_blocks(self.config, source, self._given[1], self._progress)
+
+    def block_loader(self, part: "Part" = "train") -> "BlockLoader":
+        """A DataLoader of (x, y). For both parts, keep `blocks()` and call its `loader` twice."""
+        return self.blocks().loader(part)
 
     @property
     def spec(self) -> ModelSpec:
