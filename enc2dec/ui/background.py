@@ -16,6 +16,7 @@ from enc2dec.progress import Progress, silent
 from enc2dec.stages import Stages
 from enc2dec.ui import draw
 from enc2dec.ui.jobs import Job
+from enc2dec.ui.shared_jobs import Watcher
 from enc2dec.ui.visitor import INLINE_CHARACTERS
 
 T = TypeVar("T")
@@ -48,6 +49,7 @@ class _Desk:
     job_key: Hashable = None
     failed: dict[Hashable, _Outcome] = field(default_factory=dict)
     paused: bool = False
+    watcher: Watcher = field(default_factory=Watcher)
 
     def halt(self, pause: bool = False) -> None:
         if self.job:
@@ -125,9 +127,15 @@ def find(key: Hashable) -> Any:
     return outcome and outcome.value
 
 
+def watcher() -> Watcher:
+    """This visitor's hold on jobs that others may be watching too."""
+    return _desk().watcher
+
+
 def stop() -> None:
-    """End this visitor's job, because what it was for is no longer on screen."""
+    """End this visitor's jobs, because what they were for is no longer on screen."""
     _desk().halt()
+    watcher().stop()
 
 
 def _desk() -> _Desk:

@@ -1,17 +1,22 @@
 """The far end of a job: read one task from stdin, and report on stdout until it is done."""
 
+import os
 import pickle
 import sys
 import time
+from types import GeneratorType
 
 from enc2dec.errors import Enc2DecError
 
 SECONDS_BETWEEN_REPORTS = 0.1
+NICENESS = 10
 
 
 def main() -> None:
     channel, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the channel
     reported = 0.0
+    if "--patient" in sys.argv and hasattr(os, "nice"):
+        os.nice(NICENESS)
 
     def send(kind: str, value: object) -> None:
         # If the app has gone, this fails, which is what ends the worker.
@@ -25,7 +30,12 @@ def main() -> None:
             send("progress", (task, done))
 
     try:
-        send("result", pickle.load(sys.stdin.buffer)(progress))
+        result = pickle.load(sys.stdin.buffer)(progress)
+        if isinstance(result, GeneratorType):
+            partials, result = result, None
+            for result in partials:
+                send("partial", result)
+        send("result", result)
     except Enc2DecError as error:
         send("error", error)
 

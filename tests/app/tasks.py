@@ -1,5 +1,6 @@
 """Tasks for a job's process to import."""
 
+import itertools
 import os
 import time
 
@@ -23,3 +24,16 @@ def refuse(progress):
 
 def die(progress):
     os._exit(9)
+
+
+def count_until(path, progress):
+    """Yields its process id and a count, until the file exists."""
+    for count in itertools.count():
+        yield os.getpid(), count
+        if path.exists():
+            return
+        time.sleep(0.01)
+
+
+def niceness(progress):
+    yield os.nice(0)
