@@ -1,0 +1,116 @@
+"""Reading what `print` shows of tensors, arrays and dicts of them. Nothing is evaluated."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from enc2dec.checks.names import ROLES
+from enc2dec.checks.options import OPTIONS
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
+
+MAX_CHARACTERS = 1_000_000
+MAX_AXES = 4
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf|nan|Infinity|NaN)|[Tt]rue|[Ff]alse"
+_CELL = re.compile(rf"[\s,]*+(?:(\[)|(\])|(\.\.\.|…)|({_NUMBER})(?![\w.])|([^\s,\[\]]+)|$)")
+_SETTINGS = "|".join(name for name in (*OPTIONS, "vocab") if not name.endswith("tokenizer"))
+_OUTSIDE = re.compile(
+    rf"""
+    (?P<skip> \#.* | (?:Size|Out|In\ ?|shape\ ?[:=]?\ ?)\(?\[[\d,\ ]*\]
+        | \b(?:device|grad_fn|requires_grad|size|shape)=(?:\([\d,\ ]*\)|[^\s,)]*) )
+    | dtype=(?P<dtype>[\w.]+)
+    | \b(?P<setting>{_SETTINGS})["']?\ *[:=]\ *(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s,)}}]+)
+    | (?P<array>\[)(?=[\s\[]{{0,200}}+(?:\]|\.\.\.|(?:{_NUMBER})(?![a-zA-Z_])))
+    | (?P<word>[^\W\d]\w*)
+    """,
+    re.VERBOSE,
+)
+_WRAPPERS = {"tensor", "array", "torch", "np", "numpy", "tf", "longtensor", "print", "batch"}
+_PRINT_ALL = (
+    'Print it whole, after torch.set_printoptions(profile="full") or '
+    "np.set_printoptions(threshold=sys.maxsize), or print a few rows of each tensor, as in src[:4]."
+)
+
+
+def parse_printed(text: str, path: str = "the paste") -> dict[str, Any]:
+    """The arrays in a text, each under the name before it, and options such as `eos_index=2`.
+
+    >>> parse_printed("{'labels': tensor([[7, 2]], device='cuda:0')}  eos_index=2")
+    {'labels': array([[7, 2]]), 'eos_index': 2}
+    """
+    if len(text) > MAX_CHARACTERS:
+        cause = f"the text is over the limit of {MAX_CHARACTERS:,} characters"
+        raise Enc2DecError(cause, "Print fewer rows, or save the batch as a file.", path)
+    text = text.replace("\u2212", "-")  # a minus sign that has been through a word processor
+    found: dict[str, Any] = {}
+    at, label, latest = 0, "", None
+    while match := _OUTSIDE.search(text, at):
+        at = match.end()
+        if word := (match["word"] or "").lower():
+            # In "src batch: tensor(", the known name wins over the words around it.
+            label = word if word in ROLES or not (label in ROLES or word in _WRAPPERS) else label
+        elif match["setting"]:
+            found[match["setting"]] = _setting(match["setting"], match["value"])
+        elif match["dtype"] and latest and "float" in match["dtype"]:
+            found[latest] = found[latest].astype(np.float64)
+        elif match["array"]:
+            if label in ROLES and label in found:
+                line = text.count("\n", 0, at) + 1
+                raise Enc2DecError(f"{label} comes twice", "Paste one batch only.", path, line)
+            latest = label if label and label not in found else f"tensor {len(found)}"
+            found[latest], at = _array(text, match.start(), path)
+            label = ""
+    if latest is None:
+        remedy = "Paste what print shows for the batch, such as src = tensor([[5, 6, 0]])."
+        raise Enc2DecError("there is no tensor here", remedy, path)
+    return found
+
+
+def _setting(name: str, value: str) -> Any:
+    if name == "vocab":
+        return value[1:-1].split()
+    if re.fullmatch(r"-?\d{1,18}", value):
+        return int(value)
+    return {"true": True, "false": False, "none": None}.get(value.lower(), value.strip("\"'"))
+
+
+def _array(text: str, start: int, path: str) -> tuple[Any, int]:
+    """The array whose bracket opens at `start`, and where it ends. Commas are optional."""
+
+    def refuse(cause: str, remedy: str, at: int) -> Enc2DecError:
+        return Enc2DecError(cause, remedy, path, text.count("\n", 0, at) + 1)
+
+    open_lists: list[list[Any]] = []
+    widths: dict[int, int] = {}
+    for match in _CELL.finditer(text, start):
+        opening, closing, elided, number, other = match.groups()
+        if elided:
+            cause = 'print left cells out where it shows "...", and they cannot be checked'
+            raise refuse(cause, _PRINT_ALL, match.end())
+        if other or len(number or "") > 30 or len(open_lists) > MAX_AXES:
+            cause = f"{quoted(other or number or '[')} does not belong in this tensor"
+            raise refuse(cause, "Look for a missing ] or a mistyped number.", match.end())
+        if opening:
+            open_lists.append([])
+        elif number:
+            open_lists[-1].append(_number(number))
+        elif closing:
+            row = open_lists.pop()
+            if len(row) != (width := widths.setdefault(len(open_lists), len(row))):
+                cause = f"this row has {len(row):,} cells, but the first has {width:,}"
+                raise refuse(cause, "Pad the rows of a tensor to one width.", match.end())
+            if not open_lists:
+                try:
+                    return np.array(row), match.end()
+                except ValueError:
+                    cause = "this tensor mixes rows and single numbers"
+                    raise refuse(cause, "Put each row in brackets.", start) from None
+            open_lists[-1].append(row)
+    raise refuse("this tensor's [ is never closed", "Copy it to its last ]].", start)
+
+
+def _number(text: str) -> bool | int | float:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    return int(text) if text.lstrip("+-").isdecimal() else float(text)

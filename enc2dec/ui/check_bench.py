@@ -1,0 +1,150 @@
+"""The Batch check page's input: a paste or an upload, and what the visitor says about it."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from enc2dec.checks import Findings, check_batch
+from enc2dec.checks.examples import EXAMPLES, Example
+from enc2dec.checks.options import ConventionName
+from enc2dec.checks.printed import parse_printed
+from enc2dec.checks.reading import MAX_BYTES, parse_batch
+from enc2dec.errors import Enc2DecError
+from enc2dec.ui import controls, draw, snippet
+from enc2dec.ui.state import visitor
+
+FIRST = next(iter(EXAMPLES.values()))
+NUMBERS = ("padding_index", "bos_index", "eos_index", "unk_index", "ignore_index", "vocab_size")
+STYLE = """<style>
+.st-key-check_text textarea { font: 0.8rem/1.3 "Source Code Pro", monospace; white-space: pre; overflow-x: auto; }
+</style>"""
+
+
+@dataclass
+class Bench:
+    """Kept in the session, so that a paste is still there after a visit to another page."""
+
+    example: Example | None = FIRST
+    text: str = FIRST.text
+    upload: tuple[str, Any] | None = None
+    """A file's name and its batch. While there is one, it is checked in place of the text."""
+    refusal: Enc2DecError | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    app_tokenizers: bool = False
+    uploads: int = 0
+
+    def choose(self, title: str | None) -> None:
+        if title:
+            self.example, self.options, self.app_tokenizers = EXAMPLES[title], {}, False
+            self.write(self.example.text)
+
+    def write(self, text: str) -> None:
+        self.text, self.upload, self.refusal = text, None, None
+        # An edit leaves most lines of an example as they were. Anything else is the visitor's own.
+        if self.example:
+            lines = set(self.example.text.splitlines()) | set(self.example.repaired.splitlines())
+            if 2 * sum(line in lines for line in text.splitlines()) <= len(text.splitlines()):
+                self.example = None
+
+    def receive(self) -> None:
+        if file := st.session_state[f"check_file{self.uploads}"]:
+            self.uploads += 1  # a new, empty uploader
+            try:
+                self.upload = file.name, parse_batch(file.getvalue(), file.name)
+                self.example = self.refusal = None
+            except Enc2DecError as error:
+                self.refusal = error
+
+    def check(self) -> Findings:
+        batch = self.upload[1] if self.upload else parse_printed(self.text)
+        pipe = visitor().pipe
+        both = {"tokenizer": pipe.trg_tok, "src_tokenizer": pipe.src_tok}
+        return check_batch(batch, **self.options, **(both if self.app_tokenizers else {}))
+
+
+def bench() -> Bench:
+    kept: Bench = st.session_state.setdefault("check_bench", Bench())
+    return kept
+
+
+def choices(bench: Bench) -> None:
+    def say(name: str, value: Any) -> None:
+        bench.options = {k: v for k, v in (bench.options | {name: value}).items() if v is not None}
+
+    def option(name: str) -> dict[str, Any]:
+        return controls.bound(f"check_{name}", bench.options.get(name), partial(say, name))
+
+    title = bench.example.title if bench.example else None
+    controls.show(
+        st.selectbox,
+        "Example",
+        list(EXAMPLES),
+        placeholder="Your batch. Or pick an example",
+        label_visibility="collapsed",
+        width=300,
+        **controls.bound("check_example", title, bench.choose),
+    )
+    with st.popover("Upload", icon=":material/upload:"):
+        st.file_uploader(
+            "One batch: .json, .npz, .safetensors or .pt",
+            max_upload_size=MAX_BYTES // 2**20,
+            key=f"check_file{bench.uploads}",
+            on_change=bench.receive,
+        )
+    with st.popover("Ids and convention", icon=":material/tune:"):
+        draw.say("What is left empty is read from the batch, or detected.")
+        names, tied = get_args(ConventionName), option("convention")
+        controls.show(st.selectbox, "Convention", names, placeholder="Detect", **tied)
+        for name, column in zip(NUMBERS, st.columns(3) + st.columns(3), strict=True):
+            column.number_input(name, value=None, step=1, placeholder="Detect", **option(name))
+        lying = "batch_first" in bench.options
+        turn = lambda on: say("batch_first", False if on else None)  # noqa: E731
+        controls.show(st.toggle, "Time-major", **controls.bound("check_lying", lying, turn))
+        use = partial(setattr, bench, "app_tokenizers")
+        tied = controls.bound("check_tokenizers", bench.app_tokenizers, use)
+        controls.show(st.toggle, "Decode with the sidebar's tokenizers", **tied)
+    if (example := bench.example) and example.code:
+        broken = bench.text != example.repaired
+        st.button(
+            "Repair it for me" if broken else "Break it again",
+            icon=":material/build:",
+            on_click=bench.write,
+            args=(example.repaired if broken else example.text,),
+        )
+
+
+def editor(bench: Bench) -> None:
+    if bench.upload:
+        draw.say(bench.upload[0], "name")
+        st.button("Back to the paste", on_click=bench.write, args=(bench.text,))
+        return
+    st.html(STYLE)
+    controls.show(
+        st.text_area,
+        "Edit this, or paste your own `print(batch)`. Ctrl+Enter checks it.",
+        height=440,
+        **controls.bound("check_text", bench.text, bench.write),
+    )
+
+
+def show_code(bench: Bench) -> None:
+    if bench.upload:
+        reader = "read_batch"
+        lines = [f"batch = read_batch({bench.upload[0]!r})"]
+    else:
+        reader = "parse_printed"
+        text = [f"    {line!r}" for line in bench.text.splitlines(keepends=True) or [""]]
+        lines = ["batch = parse_printed(", *text, ")"]
+    arguments = ["batch", *(f"{name}={value!r}" for name, value in bench.options.items())]
+    arguments += ["tokenizer=pipe.trg_tok", "src_tokenizer=pipe.src_tok"] * bench.app_tokenizers
+    lines += [f"findings = check_batch({', '.join(arguments)})", "print(findings.summary)"]
+    lines += ["for finding in findings:", "    print(finding.code, finding.message, finding.count)"]
+    lines = [f"from enc2dec.checks import check_batch, {reader}", "", *lines]
+    if bench.app_tokenizers:
+        snippet.show_code(*lines)
+        return
+    box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
+    if box.open:
+        box.code("\n".join(lines), language="python")
