@@ -1,0 +1,1 @@
+"""The Blocks tab of Shifting."""
