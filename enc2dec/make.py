@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from enc2dec.batching.encoding import encode_corpus
+from enc2dec.batching.encoding import encode_corpus, warn_if_monolingual
 from enc2dec.batching.options import LoaderOptions, check_options
-from enc2dec.config import BatchSettings, Order, Overflow
+from enc2dec.config import BatchSettings, ModelSettings, Order, Overflow
 from enc2dec.config.batching import LeftPad
 from enc2dec.corpus import Corpus
 from enc2dec.devices import find_device
@@ -74,6 +74,7 @@ def make_loader(
     from enc2dec.batching.loader import Loader
 
     sequences = encode_corpus(corpus, src_tok, trg_tok, settings.src_end)
+    warn_if_monolingual(corpus)
     return Loader(sequences, settings, max_rows=max_rows, **options)
 
 
@@ -89,6 +90,7 @@ def _cost_of(
         raise Enc2DecError(
             cause, f"Pass a ModelSpec or a CustomModel as model, or one of {', '.join(PRESETS)}."
         )
-    if isinstance(model, str):
-        model = ModelSpec(**dict(PRESETS[model]), src_vocab_size=src_size, trg_vocab_size=trg_size)
+    model = PRESETS[model] if isinstance(model, str) else model
+    if type(model) is ModelSettings:  # which leaves the vocabularies to the tokenizers
+        model = ModelSpec(**dict(model), src_vocab_size=src_size, trg_vocab_size=trg_size)
     return cost_model(model, device)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from enc2dec.ui import background, draw, state
-from enc2dec.ui.memory import both_limits, by_length, epoch, ledger, panel, truncation
+from enc2dec.ui.memory import both_limits, by_length, epoch, ledger, machine, panel, truncation
 
 TABS = {
     "Truncation": truncation,
@@ -33,7 +33,7 @@ else:
         picture, controls = st.columns([3.4, 1], gap="medium")
         with controls:
             panel.limits(pipe)
-            panel.machine()
+            machine.machine_button()
         with picture:
             if pipe.cost.caveat:
                 draw.say(pipe.cost.caveat)

@@ -100,8 +100,8 @@ def apply_limits(
 
     usable = ~sequences.empty
     dropped = usable & too_long & (settings.overflow == "drop")
-    src_width = _rounded_up(src_cells, settings.pad_to_multiple_of, settings.src_max)
-    trg_width = _rounded_up(trg_cells, settings.pad_to_multiple_of, settings.trg_max)
+    src_width = rounded_up(src_cells, settings.pad_to_multiple_of, settings.src_max)
+    trg_width = rounded_up(trg_cells, settings.pad_to_multiple_of, settings.trg_max)
     wanted = kept = usable & ~dropped
     if settings.max_tokens:
         kept = kept & (src_width <= settings.max_tokens) & (trg_width <= settings.max_tokens)
@@ -134,10 +134,10 @@ def apply_limits(
     )
 
 
-def _rounded_up(cells: Ints, multiple: int | None, limit: int | None) -> Ints:
+def rounded_up(cells: Ints, multiple: int | None, limit: int | None) -> Ints:
     """A limit that is no multiple wins: rounding it down would cut text only to align a tensor.
 
-    >>> _rounded_up(np.array([3, 8, 9, 17]), multiple=8, limit=20).tolist()
+    >>> rounded_up(np.array([3, 8, 9, 17]), multiple=8, limit=20).tolist()
     [8, 8, 16, 20]
     """
     if not multiple:

@@ -1,5 +1,6 @@
 """How a loader runs on this machine. None of it changes a batch, so none of it is in a Config."""
 
+from multiprocessing import get_all_start_methods
 from multiprocessing.context import BaseContext
 from typing import TypedDict
 
@@ -26,10 +27,17 @@ def check_options(options: LoaderOptions) -> None:
             f"Beside the [batching] settings, it takes {', '.join(LoaderOptions.__annotations__)}."
         )
         raise Enc2DecError(f"a loader has no option {quoted(unknown[0])}", remedy)
+    for name, least in {"num_workers": 0, "prefetch_factor": 1, "timeout": 0}.items():
+        value, kind = options.get(name, least), int | float if name == "timeout" else int
+        unset = value is None and name == "prefetch_factor"
+        if not unset and not (isinstance(value, kind) and value >= least):
+            remedy = f"It should be a {'whole ' * (kind is int)}number, from {least}."
+            raise Enc2DecError(f"{name} cannot be {quoted(value)}", remedy)
+    context, methods = options.get("multiprocessing_context"), get_all_start_methods()
+    if not isinstance(context, BaseContext | None) and context not in methods:
+        remedy = f"On this machine it can be {', '.join(methods)}."
+        raise Enc2DecError(f"multiprocessing_context cannot be {quoted(context)}", remedy)
     workers = options.get("num_workers", 0)
-    if not isinstance(workers, int) or workers < 0:
-        remedy = "It should be a whole number, from 0."
-        raise Enc2DecError(f"num_workers cannot be {quoted(workers)}", remedy)
     if workers and options.get("resident"):
         cause = "workers cannot gather ids that are resident on a device"
         raise Enc2DecError(cause, "Leave out num_workers or resident.")

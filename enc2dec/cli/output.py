@@ -43,12 +43,16 @@ def print_memory(figure: MemoryFigure) -> None:
     moments = figure.moments.values()
     rows = [(part, *(byte_size(at[part]) for at in moments)) for part in figure.parts]
     rows.append(("total", *(byte_size(sum(at.values())) for at in moments)))
-    print_table(["estimate", *(f"at the {moment}" for moment in figure.moments)], rows)
+    print_table([figure.label, *(f"at the {moment}" for moment in figure.moments)], rows)
 
 
 def memory_record(figure: MemoryFigure) -> dict[str, object]:
     return {
         "is_estimate": figure.is_estimate,
+        "device": figure.device,
+        "verified": figure.verified,
+        "label": figure.label,
+        "headroom_bytes": figure.headroom_bytes,
         "peak_bytes": figure.peak_bytes,
         "parts": figure.parts,
         "moments": figure.moments,

@@ -66,6 +66,9 @@ def _encoded(text: str) -> bytes:
 
 def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, str]:
     """With no settings that lead to the corpus, its pairs are written out too."""
+    if plan.own_model:
+        cause = "a folder cannot hold your own model, and its train.py would train another"
+        raise Enc2DecError(cause, "Train on plan.loader(), or keep plan.chosen.settings.")
     pipe = plan.asked
     src, trg = pipe.src_tok.to_json(), pipe.trg_tok.to_json()
     texts = {"src.tokenizer.json": src, "trg.tokenizer.json": trg}

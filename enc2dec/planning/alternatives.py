@@ -67,11 +67,20 @@ def list_alternatives(found: tuple[Alternative, ...]) -> str:
 def find_alternatives(search: Search, room: int, resizable: bool) -> tuple[Alternative, ...]:
     """Each change that is enough by itself. More memory always is, and comes last."""
     cost, (src, trg) = search.cost, search.shapes.as_tensors(search.given).quantile(COVERED)
+    enough = capacity_for(cost, int(cost.peak(1, src, trg)))
+    more: Changes = {"memory": {"capacity": enough}, "batching": {"max_memory": None}}
+    name = f"{byte_size(enough)} of memory" + " with no max_memory" * bool(search.given.max_memory)
     spec = cost.spec
-    assert isinstance(spec, ModelSpec)  # a Config names no other kind
+    if not isinstance(spec, ModelSpec):  # we cannot tell how to shrink someone's own
+        return (Alternative(name, more),)
+    return (*_lighter(spec, cost.device, src, trg, room, resizable), Alternative(name, more))
 
+
+def _lighter(
+    spec: ModelSpec, device: str, src: int, trg: int, room: int, resizable: bool
+) -> list[Alternative]:
     def fits(**changes: Any) -> bool:
-        return bool(cost_model(spec.replace(**changes), cost.device).peak(1, src, trg) <= room)
+        return bool(cost_model(spec.replace(**changes), device).peak(1, src, trg) <= room)
 
     found = [Alternative(name, {"model": c}) for name, c in _LIGHTER.items() if fits(**c)]
     for name, size in _smaller_presets(spec):
@@ -89,11 +98,7 @@ def find_alternatives(search: Search, room: int, resizable: bool) -> tuple[Alter
         most = sizes[fitting - 1]
         changes = {"tokenizer": {"vocab_size": most}} if resizable else {}
         found.append(Alternative(f"a vocabulary of {most:,}", changes))
-
-    enough = capacity_for(cost, int(cost.peak(1, src, trg)))
-    more: Changes = {"memory": {"capacity": enough}, "batching": {"max_memory": None}}
-    name = f"{byte_size(enough)} of memory" + " with no max_memory" * bool(search.given.max_memory)
-    return (*found, Alternative(name, more))
+    return found
 
 
 def _smaller_presets(spec: ModelSpec) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -11,6 +11,7 @@ from enc2dec.config import BatchSettings, Config, ModelSettings, Order
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS, CostModel, EpochMemory, cost_model
+from enc2dec.memory.cost import Model, device_kind
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning.alternatives import COVERED, does_not_fit, find_alternatives
 from enc2dec.planning.curve import trace_curve
@@ -30,7 +31,7 @@ def plan_training(
     source: Corpus | Config | Pipeline,
     memory: int | str | None = None,
     *,
-    model: str | ModelSettings | None = None,
+    model: str | ModelSettings | Model | CostModel | None = None,
     device: str | None = None,
     by: By | None = None,
     order: Order | None = None,
@@ -38,7 +39,8 @@ def plan_training(
     """The settings that fit a device with this much memory, in every epoch and under every seed.
 
     Limits and budgets that `source` already has are ceilings. `by` and `order` are chosen, unless
-    they are given.
+    they are given. `model` is a preset's name, a model's settings, or a model of your own: a
+    CustomModel, a transformers config or a cost model.
 
     >>> plan = plan_training(Config(tokenizer={"kind": "char"}), "4GiB", model="small")
     >>> plan.chosen.losses.token_share, plan.chosen.ceiling_bytes <= plan.tensor_bytes
@@ -50,7 +52,10 @@ def plan_training(
         raise Enc2DecError("there is no memory to plan for", "Give one, such as --memory 8GiB.")
     if by not in (None, *get_args(By)):
         raise Enc2DecError(f"by cannot be {quoted(by)}", 'It should be "tokens" or "memory".')
-    cost = cost_model(pipe.spec, pipe.config.memory.device)
+    own_model = not isinstance(model, str | ModelSettings | None)
+    cost = pipe.cost
+    if own_model:
+        cost = model if isinstance(model, CostModel) else cost_model(model, cost.device)
     room = min(cost.tensor_budget(capacity), given.max_memory or capacity)
 
     shapes = Shapes.of(pipe.sequences)
@@ -70,7 +75,8 @@ def plan_training(
     }
     tight = cost.peak(1, *shapes.as_tensors(ceilings).quantile(COVERED)) > room
     return TrainingPlan(
-        by or _better(choices["tokens"], choices["memory"]),
+        # Settings cannot name your own model, but a token budget holds without it.
+        by or ("tokens" if own_model else _better(choices["tokens"], choices["memory"])),
         choices,
         capacity,
         room,
@@ -79,6 +85,7 @@ def plan_training(
         find_alternatives(search, room, resizable) if tight else (),
         pipe,
         search,
+        own_model,
     )
 
 
@@ -92,14 +99,21 @@ def _pipeline(
     if not isinstance(source, Pipeline):
         remedy = "Pass a Corpus, a Config or a Pipeline."
         raise Enc2DecError(f"{quoted(source)} cannot be planned for", remedy)
+    if device is not None:
+        device = device_kind(device)  # "cuda:1" and torch devices too
+    if isinstance(model, CostModel):
+        if device not in (None, model.device):
+            cause = f"the cost model is for {model.device}, and not for {device}"
+            raise Enc2DecError(cause, "Leave out device, or make the cost model for it.")
+        device = model.device
     asked = {"capacity": memory, "device": device}
     changes: dict[str, Any] = {"memory": {k: v for k, v in asked.items() if v is not None}}
     if isinstance(model, ModelSettings):
         changes["model"] = model.model_dump(include=set(ModelSettings.model_fields))
     elif isinstance(model, str) and model in PRESETS:
         changes["model"] = PRESETS[model].model_dump(exclude_unset=True)
-    elif model is not None:
-        remedy = f"Pass a ModelSpec, or one of {', '.join(PRESETS)}."
+    elif isinstance(model, str):
+        remedy = f"Pass a ModelSpec, a CustomModel, or one of {', '.join(PRESETS)}."
         raise Enc2DecError(f"there is no model {quoted(model)}", remedy)
     return (
         source if source.config.replace(**changes) == source.config else source.replace(**changes)

@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
+from enc2dec.batching.encoding import warn_if_monolingual
 from enc2dec.batching.limits import Losses
+from enc2dec.batching.options import LoaderOptions
 from enc2dec.config import BatchSettings, Config, Order
-from enc2dec.errors import Note
+from enc2dec.errors import Enc2DecError, Note
 from enc2dec.memory import EpochMemory, MemoryFigure
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning.alternatives import Alternative
 from enc2dec.planning.curve import CurvePoint
 from enc2dec.planning.reasons import give_reasons, summarise
 from enc2dec.planning.search import Search
+
+if TYPE_CHECKING:
+    from enc2dec.batching.loader import Loader
 
 By = Literal["tokens", "memory"]
 
@@ -64,7 +69,7 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class TrainingPlan:
-    """Batch settings that fit. `pipe.loader()` yields the batches, and `config` describes them."""
+    """Batch settings that fit. `loader()` yields the batches, and `config` describes them."""
 
     by: By
     """Which of the choices is the plan."""
@@ -80,6 +85,8 @@ class TrainingPlan:
     asked: Pipeline = field(repr=False)
     """What was planned for, with the settings that it came with."""
     search: Search = field(repr=False)
+    own_model: bool = False
+    """Whether the model is one that the [model] settings do not describe."""
 
     @property
     def chosen(self) -> Choice:
@@ -87,11 +94,22 @@ class TrainingPlan:
 
     @cached_property
     def pipe(self) -> Pipeline:
+        if self.own_model and self.by == "memory":
+            cause = "settings cannot name your own model, so they cannot hold its memory budget"
+            raise Enc2DecError(cause, 'Use plan.loader(), or plan with by="tokens".')
         return self.asked.replace(batching=self.chosen.settings)
 
     @property
     def config(self) -> Config:
         return self.pipe.config
+
+    def loader(self, **options: Unpack[LoaderOptions]) -> "Loader":
+        """The planned batches. The options are workers and pinned memory, as in `make_loader`."""
+        from enc2dec.batching.loader import Loader
+
+        warn_if_monolingual(self.asked.corpus)
+        settings, cost = self.chosen.settings, self.search.cost
+        return Loader(self.asked.sequences, settings, max_rows=cost.max_rows, **options)
 
     @property
     def summary(self) -> str:

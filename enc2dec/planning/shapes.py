@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from enc2dec.batching.limits import _rounded_up
+from enc2dec.batching.limits import rounded_up
 from enc2dec.batching.sequences import Markers, Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.ragged import Ints
@@ -41,8 +41,8 @@ class Shapes:
     def as_tensors(self, settings: BatchSettings) -> Self:
         """The narrowest tensors that hold what the limits leave."""
         left, multiple = self.limited(settings), settings.pad_to_multiple_of
-        src = _rounded_up(left.src, multiple, settings.src_max)
-        return replace(left, src=src, trg=_rounded_up(left.trg, multiple, settings.trg_max))
+        src = rounded_up(left.src, multiple, settings.src_max)
+        return replace(left, src=src, trg=rounded_up(left.trg, multiple, settings.trg_max))
 
     def lost_share(self, settings: BatchSettings) -> float:
         """What `Losses.token_share` would be under these limits, with no epoch planned."""

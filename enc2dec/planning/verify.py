@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory import MemoryFigure, measure_memory
+from enc2dec.memory import MemoryFigure, check_measurement, measure_memory
 from enc2dec.planning.records import TrainingPlan
 from enc2dec.text import quoted
 
@@ -27,6 +27,11 @@ def verify_plan(plan: TrainingPlan) -> Verification:
     if not isinstance(plan, TrainingPlan):
         raise Enc2DecError(f"{quoted(plan)} is not a plan", "Make one with plan_training.")
     choice, cost = plan.chosen, plan.search.cost
-    measured = measure_memory(cost.spec, *choice.worst_shape, device=cost.device)
+    step = (cost.spec, *choice.worst_shape, cost.device)
+    if refusal := check_measurement(*step).refusal:
+        raise Enc2DecError(
+            refusal, "Free some memory, plan for less, or verify on another machine."
+        )
+    measured = measure_memory(*step, check=False)
     fits = measured.peak_bytes <= cost.tensor_budget(plan.capacity)
     return Verification(choice.worst_shape, choice.worst, measured, fits)

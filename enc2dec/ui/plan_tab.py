@@ -7,17 +7,15 @@ from typing import get_args
 import streamlit as st
 
 from enc2dec.charts.plan import curve_figure, plan_view
-from enc2dec.config import MemorySettings, Overflow
-from enc2dec.config.model import Optimiser, Precision
 from enc2dec.export.plan import SCRIPTS, plan_archive, script
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
-from enc2dec.memory import PRESETS
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning import By, CurvePoint, DoesNotFit, TrainingPlan, plan_training
 from enc2dec.planning.reasons import name_limits
 from enc2dec.text import byte_size
 from enc2dec.ui import controls, draw, snippet, state
-from enc2dec.ui.memory.panel import USUAL_CAPACITY
+from enc2dec.ui.memory import machine
+from enc2dec.ui.memory.panel import overflow_picker
 
 SAMPLE_CAPACITY = 2 << 30
 """The sample is so small that on the usual device, memory would decide nothing."""
@@ -27,7 +25,8 @@ CAPACITIES = [int(gib * 2**30) for gib in (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32
 def plan_tab() -> None:
     you = state.visitor()
     picture, panel = st.columns([3.6, 1], gap="medium")
-    usual = SAMPLE_CAPACITY if you.pipe.corpus is you.sample_pipe.corpus else USUAL_CAPACITY
+    on_sample = you.pipe.corpus is you.sample_pipe.corpus
+    usual = SAMPLE_CAPACITY if on_sample else machine.USUAL_CAPACITY
     capacity = you.pipe.config.memory.capacity or usual
     with panel:
         cleared = _controls(capacity)
@@ -61,7 +60,7 @@ def plan_tab() -> None:
         "from enc2dec import plan_training",
         f"plan = plan_training(pipe, by={plan.by!r})",
         "print(plan)",
-        "# plan.pipe.loader() yields the batches, and enc2dec.export_plan(plan, folder) saves it.",
+        "# plan.loader() yields the batches, and enc2dec.export_plan(plan, folder) saves it.",
         config=config,
     )
 
@@ -76,33 +75,13 @@ def _controls(capacity: int) -> tuple[str, ...]:
         format_func=lambda size: byte_size(size).replace(".00", ""),
         **controls.setting("memory", "capacity", capacity),
     )
-    devices = get_args(MemorySettings.model_fields["device"].annotation)
-    controls.show(
-        st.segmented_control,
-        "Device",
-        devices,
-        required=True,
-        width="stretch",
-        **controls.setting("memory", "device"),
-    )
-    sizes = {name: preset.model_dump(exclude_unset=True) for name, preset in PRESETS.items()}
-    model = you.config.model
-    preset = next((name for name, size in sizes.items() if model.replace(**size) == model), None)
-    pick = controls.bound("plan_model", preset, lambda name: you.change(model=sizes[name]))
-    controls.show(st.selectbox, "Model", list(PRESETS), placeholder="from your settings", **pick)
-    with st.popover("More", width="stretch"):
-        controls.show(
-            st.selectbox, "Precision", get_args(Precision), **controls.setting("model", "precision")
-        )
-        controls.show(
-            st.selectbox, "Optimiser", get_args(Optimiser), **controls.setting("model", "optimiser")
-        )
-        controls.show(
-            st.selectbox,
-            "Over a limit",
-            get_args(Overflow),
-            **controls.setting("batching", "overflow"),
-        )
+    machine.device_picker()
+    machine.model_picker()
+    box = st.popover("More", width="stretch", key="machine", on_change="rerun")
+    if box.open:
+        with box, st.container(key="side_panel"):
+            machine.model_details()
+            overflow_picker()
 
     budgets, batching = ("batch_size", "max_tokens", "max_memory"), you.pipe.config.batching
     # Limits that came from "Use this plan" are the planner's own, and must not bind the next plan.

@@ -63,3 +63,11 @@ def test_a_model_that_does_not_fit_offers_one_that_does():
     visit = Visit(memory={"capacity": "1GiB"})
     assert "The model alone does not fit" in visit.run()
     assert "In 1.00 GiB (estimate): batches of" in visit.press("Use the small model")
+
+
+def test_a_preset_chosen_here_has_its_name_on_the_other_tabs():
+    visit = Visit(model={"d_ff": 64})  # which a GRU ignores
+    visit.app.selectbox(key="model").set_value("gru-tiny")
+    visit.run()
+    visit.app.session_state.memory_tab = "Ledger"
+    assert "gru-tiny, fp32, cpu" in text_of(visit.app.run())

@@ -135,6 +135,9 @@ def test_auto_is_the_accelerator_if_there_is_one():
     [
         ({"workers": 2}, "no option .workers.*num_workers"),
         ({"num_workers": -1}, "num_workers cannot be -1"),
+        ({"num_workers": 1, "prefetch_factor": 0}, "prefetch_factor cannot be 0"),
+        ({"num_workers": 1, "timeout": "5"}, "timeout cannot be"),
+        ({"num_workers": 1, "multiprocessing_context": "spwan"}, "it can be .*spawn"),
         ({"persistent_workers": True}, "persistent_workers needs workers"),
         ({"num_workers": 1, "resident": True}, "workers cannot gather"),
     ],

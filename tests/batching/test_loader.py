@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from enc2dec import Corpus, Enc2DecError, Enc2DecWarning, make_loader, train_tokenizer
+from enc2dec.config import ModelSettings
 from enc2dec.tokenization.char import CharTokenizer
 from enc2dec.vocab import Vocabulary
 
@@ -151,3 +153,19 @@ def test_each_pass_is_the_next_epoch_and_can_be_repeated(order):
 def test_impossible_settings(options, message):
     with pytest.raises(Enc2DecError, match=message):
         loader_of(["abc"], **options)
+
+
+def test_one_text_alone_is_warned_of_at_the_callers_line():
+    corpus = replace(Corpus.from_pairs([("ab", "ab")]), monolingual=True)
+    with pytest.warns(Enc2DecWarning, match="learn only to copy") as caught:
+        make_loader(corpus, TOK, TOK)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_a_models_settings_fill_a_memory_budget_as_its_name_does():
+    named, described = (
+        loader_of(["abcd" * 20] * 50, max_memory="1GiB", model=model).plan.rows.tolist()
+        for model in ("base", ModelSettings())
+    )
+    assert named == described
+    assert len(named) > 1

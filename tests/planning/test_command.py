@@ -68,3 +68,15 @@ def test_a_model_that_does_not_fit_is_bad_input(cli):
     status, out, err = cli("plan", "--kind", "char", "--model", "big", "--memory", "2GiB")
     assert (status, out) == (2, "")
     assert "Any one of these would make room: the base model" in err
+
+
+@pytest.mark.parametrize("command", [["inspect"], ["batches"], ["batches", "--batch", 0]])
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_other_commands_mark_a_cuda_figure_too(cli, command, form):
+    assert "unverified" in cli(*command, *SMALL, *form, "--predict-for", "cuda")[1]
+    assert "unverified" not in cli(*command, *SMALL, *form)[1]
+
+
+def test_one_text_alone_is_remarked_on(cli, tmp_path):
+    (path := tmp_path / "alone.txt").write_text("One sentence\nAnother one\nA third\n")
+    assert "no translation" in cli("plan", path, *SMALL, "--memory", "1GiB")[1]
