@@ -1,0 +1,30 @@
+// The first rows of the batch that a run is fed, its causal mask, and what the batch check says.
+
+function draw(root, { tensors, causal, findings }) {
+  const look = (allowed, row, column) => el(`.cell.${!allowed ? "pad" : column > row ? "unk" : "trg"}`);
+  const mask = el(
+    ".mask",
+    { style: `--columns: ${causal.length}`, "data-tip": "Each row is a step, and may look at its filled columns" },
+    causal.map((cells, row) => cells.map((allowed, column) => look(allowed, row, column))),
+  );
+  const said = findings.map(({ severity, message, remedy }) =>
+    el(".finding", {}, el(`b.${severity}`, {}, `Batch check, ${severity}: `), `${message} `, el("span.muted", {}, remedy)),
+  );
+  root.append(
+    el(".tensors", {}, tensors.map(tokenGrid), el("", {}, el(".caption", {}, el("b", {}, "Causal mask")), mask)),
+    ...(said.length ? said : [el(".finding", {}, el("b.clean", {}, "Batch check: "), "nothing to report.")]),
+  );
+}
+
+// Padding is hatched while it is ignored, and red once the model reads it or the loss scores it.
+function tokenGrid({ title, shape, rows, used }) {
+  const cell = (token, row, column) => {
+    const counted = token.role === "pad" && used[row][column];
+    const tip = token.label + (token.role !== "pad" ? "" : counted ? ", not ignored" : ", ignored");
+    const text = token.role === "pad" && !counted ? "" : token.label.replace(/^<(start|end|unk|pad)>$/, "$1");
+    return el(`.cell.${counted ? "unk.counted" : token.role}`, { "data-tip": tip }, el("bdi", {}, text));
+  };
+  const cells = rows.map((tokens, row) => tokens.map((token, column) => cell(token, row, column)));
+  const caption = el(".caption", {}, el("b", {}, title), ` ${shape[0]} × ${shape[1]}`);
+  return el(".tensor", { "data-tensor": title }, caption, el(".cells", { style: `--columns: ${shape[1]}` }, cells));
+}

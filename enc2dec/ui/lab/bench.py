@@ -1,0 +1,75 @@
+"""One visitor's experiment, and its two runs as far as they have come."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.lab.faults import Experiment
+from enc2dec.lab.records import Run
+from enc2dec.lab.settings import FaultName, LabSettings
+from enc2dec.lab.tasks import Task, corpus_task, make_task
+from enc2dec.ui import background
+from enc2dec.ui.lab.work import train_on_one_core
+from enc2dec.ui.state import visitor
+
+OWN = "corpus"
+
+
+@dataclass
+class Choices:
+    task: str = "numbers"
+    settings: LabSettings = field(default_factory=lambda: LabSettings(fault="no-shift"))
+    typed: dict[Hashable, str] = field(default_factory=dict)
+    """The text to decode, for each task."""
+
+    def change(self, name: str, value: Any) -> None:
+        self.settings = self.settings.replace(**{name: value})
+
+    def open_task(self) -> Task:
+        if self.task != OWN:
+            return make_task(self.task)
+        pipe = visitor().pipe
+        corpus, toks = pipe.corpus, (pipe.src_tok, pipe.trg_tok)
+        key = ("lab", corpus.digest, *(tok._fingerprint for tok in toks))
+        return background.remember(key, partial(corpus_task, corpus, *toks))
+
+
+def choices() -> Choices:
+    chosen: Choices = st.session_state.setdefault("lab", Choices())
+    return chosen
+
+
+class Bench:
+    """Nothing trains until Train is pressed. From then until Stop, every change trains anew."""
+
+    def __init__(self, task: Task, settings: LabSettings) -> None:
+        self.experiment = Experiment(task, settings.with_fault(settings.fault))
+        faults: tuple[FaultName, ...] = ("none", settings.fault)
+        self.twins = {fault: settings.with_fault(fault) for fault in faults}
+        self.watcher = background.watcher()
+        self.error: Enc2DecError | None = None
+        if self.watcher.jobs and set(self.watcher.jobs) != set(map(self._key, self.twins)):
+            self.start()
+
+    def start(self) -> None:
+        run = partial(train_on_one_core, self.experiment.task)
+        try:
+            self.watcher.start({self._key(f): partial(run, self.twins[f]) for f in self.twins})
+        except Enc2DecError as error:
+            self.error = error
+
+    def runs(self) -> dict[FaultName, Run | None]:
+        runs: dict[FaultName, Run | None] = dict.fromkeys(self.twins)
+        for fault in runs:
+            try:
+                runs[fault] = self.watcher.latest(self._key(fault))
+            except Enc2DecError as error:
+                self.error = error
+        return runs
+
+    def _key(self, fault: FaultName) -> Hashable:
+        return self.experiment.task.key, self.twins[fault]

@@ -1,0 +1,34 @@
+"""The lines of Python that give the Lab page's numbers."""
+
+from enc2dec.lab.settings import LabSettings
+from enc2dec.ui.lab.bench import OWN
+
+
+def lab_code(task: str, settings: LabSettings, trained: bool, text: str | None) -> list[str]:
+    """Training takes a while, so its lines are comments until the page has done it too."""
+    maker = "corpus_task" if task == OWN else "make_task"
+    given = "pipe.corpus, pipe.src_tok, pipe.trg_tok" if task == OWN else repr(task)
+    changed = settings.model_dump(exclude_defaults=True).items()
+    training = [
+        "import torch",
+        "from enc2dec.lab.decoding import decode",
+        "from enc2dec.lab.training import train",
+        "torch.set_num_threads(1)  # as on the page: more threads round differently",
+        f"for fault in {list(dict.fromkeys(['none', settings.fault]))}:",
+        "    run = train(task, settings.with_fault(fault))",
+        "    print(fault, f'{run.loss:.3f} {run.exact_match:.1%}')",
+        *[f"    print(decode(task, run, {text!r}, config.sampling).text)"] * (text is not None),
+    ]
+    return [
+        "from enc2dec.lab.checking import check_feed",
+        "from enc2dec.lab.faults import Experiment",
+        "from enc2dec.lab.settings import LabSettings",
+        f"from enc2dec.lab.tasks import {maker}",
+        "",
+        f"task = {maker}({given})",
+        f"settings = LabSettings({', '.join(f'{name}={value!r}' for name, value in changed)})",
+        "feed = Experiment(task, settings).first_batch()",
+        "print(feed.src.shape, feed.trg_out.shape, [found.code for found in check_feed(feed)])",
+        "",
+        *(training if trained else ["# To train:", *(f"# {line}" for line in training)]),
+    ]
