@@ -62,7 +62,7 @@ with picture:
     pages = max(1, -(-len(rows) // PAGE_SIZE))
     page = min(st.session_state.get("corpus_page", 1), pages)
     turn = controls.bound("pager", page, lambda n: st.session_state.update(corpus_page=n))
-    pager.number_input(f"Page, of {pages:,}", min_value=1, max_value=pages, **turn)
+    controls.show(pager.number_input, f"Page, of {pages:,}", min_value=1, max_value=pages, **turn)
     if query:
         draw.say(f"Found in {counted(len(rows), 'pair')}.")
     draw.view(pairs_view(corpus, rows[(page - 1) * PAGE_SIZE :][:PAGE_SIZE], query), "pairs")

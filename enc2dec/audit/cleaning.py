@@ -51,6 +51,9 @@ def clean_corpus(corpus: Corpus, report: Report, rules: Iterable[str] | None = N
             hits = CHECKS[name].find(replace(evidence, usable=evidence.usable & ~gone))
             reasons[name] = _marked(len(corpus), hits.rows.values()) & matched
         out = out | reasons[name]
+    if "uneven" in reasons and reasons["uneven"].all() and not len(report.scores):
+        cause = "line lengths do not show where the files part, so every pair would be rejected"
+        raise Enc2DecError(cause, "Audit them with scores, which find the place.", corpus.name)
     return _results(corpus, order, evidence.corpus, chosen, changed, reasons)
 
 

@@ -1,6 +1,6 @@
 """Where two files of unequal length part.
 
-The slips found from the words say it best. But they need the scores, and span only a few lines.
+The slips found from the words say it best. But they need the scores, and can fail.
 So lengths have a second try: counted from the top, the files fit until the first fault, and
 counted from the end, back to the last. Failing that, the files part where the scores fall.
 """
@@ -22,6 +22,8 @@ NEAR = 10
 """Rows. Faults as close as this cannot be told apart."""
 TELLING = 0.1
 """Below this squared signal-to-noise ratio of a row, lengths are of no use."""
+UNUSUAL = 0.05
+"""After a fall, the usual score is one that fewer than this share of the rows before it had."""
 DOUBT = 3
 CONVINCING = 12
 """The log odds that it takes to believe in a second fault, or to propose a slip."""
@@ -70,7 +72,10 @@ def _fall(scores: NDArray[np.float64]) -> int:
     before = np.arange(1, len(scores))
     excess = np.cumsum(scores - scores.mean())[:-1] / (scores.std() + 1e-9)
     nats = excess.clip(0) ** 2 / (before * before[::-1] / len(scores)) / 2
-    return int(nats.argmax()) + 1 if nats.max() > CONVINCING else len(scores)
+    row = int(nats.argmax()) + 1
+    # In a corpus sorted by length the scores drift too, but not this far.
+    steep = np.median(scores[row:]) < np.quantile(scores[:row], UNUSUAL)
+    return row if steep and nats.max() > CONVINCING else len(scores)
 
 
 def _start_of_last_run(slips: Sequence[Slip]) -> int:

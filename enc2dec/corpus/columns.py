@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import SupportsIndex
 
-from enc2dec.corpus.labels import matches
+from enc2dec.corpus.labels import matches, plain_role
 from enc2dec.corpus.languages import LANGUAGES
 from enc2dec.corpus.options import Choice, is_name
 from enc2dec.corpus.question import PREVIEWED, Answer, Unclear, ask
@@ -48,8 +48,9 @@ def choose_columns(
     source, target = source or free[0], target or free[-1]
 
     notes = []
-    keyed = source.aliases and "source" not in source.meanings  # keys have no order to go by
-    if len(columns) > 2 or (not given and (keyed or source.number > target.number)):
+    # Keys have no order to go by, and named columns are often in that of the alphabet.
+    undirected = source.heading and "source" not in source.meanings
+    if len(columns) > 2 or (not given and (undirected or source.number > target.number)):
         message = f"The source is {source} and the target is {target}"
         if len(columns) > 2:
             message += f", leaving out {counted(len(columns) - 2, 'other column')}"
@@ -85,12 +86,17 @@ def find_column(columns: Sequence[Column], name: str, choice: str | int) -> Colu
 
 def _obvious(columns: Sequence[Column]) -> list[Column]:
     """The candidates for the pair, source first. Any number but two means that it is unclear."""
+    if len(columns) == 2:
+        return sorted(columns, key=_place)
+    texts = [column for column in columns if not column.is_numeric and not _is_key(column)]
+    # Over such a column "source" is where the pair was found, "sl" its language, "id" its name.
+    tags = [column for column in texts if _is_tag(column)]
+    others = [column for column in texts if column not in tags]
+    if len(others) >= 2 and any(map(_has_spaces, others)):
+        columns, texts = [column for column in columns if column not in tags], others
     sources, targets = (
         [column for column in columns if role in column.meanings] for role in ("source", "target")
     )
-    if len(columns) == 2:
-        return sorted(columns, key=lambda column: (column in targets) - (column in sources))
-    texts = [column for column in columns if not column.is_numeric and not _is_key(column)]
     languages = [column for column in texts if _is_language(column)]
     # Beside "en" and "de", a column "source" tells where the pair was found.
     named = len(languages) >= 2 and not any(column in languages for column in sources)
@@ -100,8 +106,12 @@ def _obvious(columns: Sequence[Column]) -> list[Column]:
         texts = [column for column in texts if not _is_about_the_pair(column)]
         # Only after the first two: a source may have a constant prefix too, "translate to German:".
         texts = texts[:2] + [column for column in texts[2:] if not _is_notice(column)]
-    found = languages if len(languages) >= 2 else texts
-    return sorted(found, key=lambda column: (column in targets) - (column in sources))
+    return sorted(languages if len(languages) >= 2 else texts, key=_place)
+
+
+def _place(column: Column) -> int:
+    roles = {*column.meanings, plain_role(column.heading)}
+    return ("target" in roles) - ("source" in roles)
 
 
 def _is_language(column: Column) -> bool:
@@ -112,6 +122,18 @@ def _is_language(column: Column) -> bool:
 def _is_key(column: Column) -> bool:
     """Keys such as "doc7-12", or dates. A heading proves nothing: "id" also means Indonesian."""
     return all(map(_KEY.fullmatch, column.sample))
+
+
+def _has_spaces(column: Column) -> bool:
+    return 2 * sum(" " in cell.strip() for cell in column.sample) > len(column.sample)
+
+
+def _is_tag(column: Column) -> bool:
+    """One value throughout, a "source" with few values, or an "id" that has no sentences."""
+    count, distinct = len(column.sample), len(set(column.sample))
+    if column.heading.casefold() == "id":
+        return not any(" " in cell for cell in column.sample)
+    return (count > 2 and distinct == 1) or ("source" in column.meanings and 10 * distinct <= count)
 
 
 def _is_about_the_pair(column: Column) -> bool:

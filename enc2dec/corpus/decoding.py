@@ -35,6 +35,8 @@ def decode(file: Upload, encoding: str | None) -> tuple[str, list[Note]]:
     marked = next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
     wide = None if marked or asked else _unmarked_wide(file.data)
     used, message = marked or asked or wide or "utf-8", ""
+    if used == "utf-8" and not asked and _is_jis(file.data):
+        used, message = "iso2022_jp", f"{file.name} was read as iso2022_jp. {_TO_CHOOSE}"
     try:
         text = file.data.decode(used)
     except UnicodeError as error:
@@ -66,6 +68,15 @@ def is_evidently_utf8(data: bytes) -> bool:
         return not data.decode("utf-8").isascii() and b"\0" not in data
     except UnicodeDecodeError:
         return False
+
+
+def _is_jis(data: bytes) -> bool:
+    """ISO-2022-JP is all ASCII, and so valid UTF-8. Escape sequences switch it to Japanese."""
+    return (
+        b"\x1b$B" in data[:_SAMPLE]
+        and data.isascii()
+        and "\ufffd" not in data.decode("iso2022_jp", "replace")
+    )
 
 
 def _codec_name(encoding: str) -> str:

@@ -6,7 +6,8 @@ import re
 # Those that people still save in. Each further one would only add ways to be wrong.
 _ENCODINGS = (
     "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-2 iso8859-15 "
-    "koi8-r koi8-u cp866 mac-roman cp850 cp932 euc-jp gb18030 big5 cp949"
+    "koi8-r koi8-u cp866 mac-roman cp850 cp932 euc-jp gb18030 big5 cp949 "
+    "cp852 iso8859-5 iso8859-6 iso8859-7 iso8859-13"
 )
 # The letters beyond ASCII of one language each: those of cp1252, then other Latin ones.
 _WESTERN = (
@@ -57,7 +58,9 @@ def guess_encodings(data: bytes) -> list[str]:
     # cp1252 is by far the commonest, so it leads whenever it spells a Western language.
     western = strange("cp1252", _WESTERN) if "cp1252" in scores else 1.0
     if western <= 0.05:
-        rivalled = not few and best > 1.5 * scores["cp1252"] and strange(names[0]) <= western
+        rival = strange(names[0])  # Estonian in cp1257 differs in just two rare letters
+        fitter = names[0] != "cp1252" and rival < western / 2
+        rivalled = not few and (fitter or (best > 1.5 * scores["cp1252"] and rival <= western))
         return [names[0], "cp1252"] if rivalled else ["cp1252"]
     close = [name for name in names if best <= (2 if few else 1.03) * scores[name]]
     if western <= 0.25 and "cp1252" not in close and best <= 1.5 * scores["cp1252"]:

@@ -1,5 +1,6 @@
 """Finding the top of a table: any title, and the row of headings."""
 
+import re
 from collections.abc import Sequence
 
 from enc2dec.corpus.labels import ID_HEADINGS, are_codes, are_labels, matches, may_be_label
@@ -11,6 +12,7 @@ from enc2dec.text import quoted
 TURN_OFF = "turn the header option off (--no-header)"
 LOOKED_AT = 100
 _MAX_TITLE = 12
+_NAME = re.compile(r"\s*\w{1,30}( \w{1,30})?\s*")
 
 
 def count_title(rows: Sequence[Row], options: Options) -> int:
@@ -50,7 +52,7 @@ def detect_header(rows: Sequence[Row], name: str, options: Options) -> tuple[boo
                 f"To start there, set the skip_rows option (--skip-rows {below - 1})."
             )
             return False, [Note(message, "possible-header", name, [below])]
-    if any(map(may_be_label, first)):
+    if any(map(may_be_label, first)) or (all(map(_NAME.fullmatch, first)) and _are_wordy(rows[1:])):
         message = (
             f"Line {line} ({shown}) was read as a pair. "
             "If it is a header, turn the header option on (--header)."
@@ -71,13 +73,18 @@ def _is_header(rows: Sequence[Row], options: Options) -> bool:
     unique = [cell for cell, under in zip(first, below[0], strict=True) if cell != under]
     if are_labels(first if len(first) == 2 else unique):
         return True
-    wordy = sum(any(cell.count(" ") >= 2 for cell in cells) for cells in below)
-    if len(below) >= 3 and wordy > 0.8 * len(below) and are_codes(first):
+    if _are_wordy(rows[1:]) and are_codes(first):
         return True
     return any(
         _heads_numbers(cell, len(below), len(first)) and all(NUMBER.fullmatch(r[i]) for r in below)
         for i, cell in enumerate(first)
     )
+
+
+def _are_wordy(rows: Sequence[Row]) -> bool:
+    """Above sentences a row of single words stands out, as it does not in a word list."""
+    wordy = sum(any(cell.count(" ") >= 2 for cell in cells) for _, cells in rows)
+    return len(rows) >= 3 and wordy > 0.8 * len(rows)
 
 
 def _heads_numbers(cell: str, rows: int, width: int) -> bool:

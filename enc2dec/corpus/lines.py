@@ -66,6 +66,10 @@ def split_lines(text: str, name: str) -> TextFile:
 
 
 def unify_line_ends(text: str, name: str) -> tuple[str, list[Note]]:
+    # As Python's csv module writes on Windows, to a file opened without newline="".
+    if "\r\r\n" in text and text.count("\r\r\n") == text.count("\r\n") > 1:
+        note = Note(f"The lines of {name} end in CR CR LF.", "cr-line-ends", name)
+        return text.replace("\r\r\n", "\n"), [note]
     if "\n" in text or "\r" not in text:
         return text.replace("\r\n", "\n"), []
     note = Note(f"{name} has no LF, so its lines end at CR.", "cr-line-ends", name)

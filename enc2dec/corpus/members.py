@@ -19,6 +19,7 @@ _PAPERS = re.compile(
 )
 _HOLDS_PAIRS = {"tsv", "csv", "json", "jsonl", "parquet", "xlsx", "tmx", "xlf", "xliff"}
 _ENDINGS = {"txt", "sgm", "xml", "gz", "bz2", "xz", "zst"}
+_OPUS = re.compile(r"(.*)\.(\w+)-(\w+)\.(\2|\3)")
 _PEEKED = 200
 
 
@@ -59,6 +60,8 @@ def _sides(files: list[Member], options: Options) -> list[Member]:
     """Two files whose names differ only in language or role, source first. Else none."""
     sided = [member for member in files if _side(member)]
     src, trg = (str(choice) if is_name(choice) else "" for choice in (options.src, options.trg))
+    if any(name and not any(matches(_side(m), name) for m in sided) for name in (src, trg)):
+        return []
     if src and trg:
         sided = [m for m in sided if matches(_side(m), src) or matches(_side(m), trg)]
     elif len({_stem(member) for member in files}) > 1:  # OPUS adds NAME.ids or NAME.xml
@@ -75,8 +78,10 @@ def _rank(member: Member, src: str, trg: str) -> tuple[bool, ...]:
     """The source is the one asked for, else the one so called, else the first in "de-en"."""
     side, meanings = _side(member), [meaning(word) for word in _words(member)]
     direction = next((a for a, b in pairwise(meanings[:-1]) if {a, b} <= LANGUAGES.keys()), None)
-    clues = matches(side, src), not matches(side, trg), "source" in meanings
-    return tuple(not clue for clue in (*clues, meaning(side) == direction))
+    opus = _OPUS.fullmatch(member.name)
+    first = opus[2] == side if opus else meaning(side) == direction
+    clues = matches(side, src), not matches(side, trg), "source" in meanings, first
+    return tuple(not clue for clue in clues)
 
 
 def _words(member: Member) -> list[str]:
@@ -86,15 +91,21 @@ def _words(member: Member) -> list[str]:
 
 def _side(member: Member) -> str:
     """The last word of "train.de" or "source.txt", if that is a language or a role."""
+    if opus := _OPUS.fullmatch(member.name):  # "News.en-kab.kab", in any language
+        return opus[4]
     words = _words(member)
     labels = [word for word in words if meaning(word)]
     if _HOLDS_PAIRS.intersection(words) or words[-1] in ("ids", "scores") or not labels:
         return ""
     # "en-de.xml" names both languages, so it is neither side.
-    return "" if re.search(r"\b[a-z]{2,3}-[a-z]{2,3}\.xml$", member.name) else labels[-1]
+    return (
+        "" if re.search(r"\b[a-z]{2,3}(_\w+)?-[a-z]{2,3}(_\w+)?\.xml$", member.name) else labels[-1]
+    )
 
 
 def _stem(member: Member) -> tuple[str, ...]:
+    if opus := re.fullmatch(r"(.*)\.(\w+)-(\w+)\.(\2|\3|ids|xml|scores)", member.name):
+        return (opus[1].rpartition("/")[2],)
     return tuple(w for w in _words(member) if not meaning(w) and w not in ("ids", "scores"))
 
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from enc2dec.corpus.corpus import Corpus, assemble
 from enc2dec.corpus.decoding import is_evidently_utf8
 from enc2dec.corpus.document import Document
+from enc2dec.corpus.labels import matches
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import parse
 from enc2dec.corpus.source import load
@@ -72,6 +73,7 @@ def read_corpus(
     sides = replace(sides, notes=(*(note for _, notes in loaded for note in notes), *sides.notes))
     given = [source.name if isinstance(source, Upload) else str(source) for source in sources]
     name = " + ".join(PurePath(each).name for each in given)
+    sides = replace(sides, notes=(*sides.notes, *_reversed(given, options)))
     corpus = assemble(sides, name, (given[0], given[-1]))
     progress(_TASK, 1.0)
     return corpus
@@ -87,6 +89,17 @@ def sample_corpus() -> Corpus:
         name="Built-in sample (en-fr)",
         credit="Model-written for enc2dec. Licence: MIT.",
     )
+
+
+def _reversed(given: list[str], options: Options) -> list[Note]:
+    """Of two files the first is the source, even if `src` and `trg` seem to say otherwise."""
+    endings = [PurePath(name).suffix[1:] for name in given]
+    if len(given) != 2 or not all(map(matches, endings, (str(options.trg), str(options.src)))):
+        return []
+    message = (
+        f"The source is the first file, {given[0]}. To turn that round, give {given[1]} first."
+    )
+    return [Note(message, "direction", given[0])]
 
 
 def _documents(found: list[Upload], encoding: str | None) -> list[Document]:

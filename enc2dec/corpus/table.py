@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.labels import meaning
+from enc2dec.corpus.labels import meanings
 from enc2dec.errors import Note
 from enc2dec.text import quoted
 
@@ -45,7 +45,7 @@ class Column:
 
     @property
     def meanings(self) -> set[str]:
-        return set(filter(None, map(meaning, (self.heading, *self.aliases))))
+        return {found for label in (self.heading, *self.aliases) for found in meanings(label)}
 
     @cached_property
     def sample(self) -> list[str]:

@@ -158,6 +158,16 @@ def test_unequal_files_part_where_lines_were_lost(tmp_path, sample, side, lost, 
 
 def test_lengths_that_cannot_tell_say_so(tmp_path):
     alike = Corpus.from_pairs([(f"a{row:03}", f"b{row:03}") for row in range(200)])
-    report = audit_corpus(uneven(tmp_path, alike, "trg", [90]), scores=False)
+    corpus = uneven(tmp_path, alike, "trg", [90])
+    report = audit_corpus(corpus, scores=False)
     assert "do not show where" in report.findings[0].message
     assert report.slips == ()
+    with pytest.raises(Enc2DecError, match="every pair would be rejected"):
+        clean_corpus(corpus, report)
+    assert len(clean_corpus(corpus, report, ["empty"]).kept) == 199
+
+
+def test_a_sorted_corpus_that_is_cut_short_loses_only_its_end(tmp_path, data):
+    pairs = list(read_corpus(data / "tatoeba/hin.txt"))[::-1]
+    corpus = uneven(tmp_path, Corpus.from_pairs(pairs), "trg", range(len(pairs) - 7, len(pairs)))
+    assert len(clean_corpus(corpus, audit_corpus(corpus), ["uneven"]).rejected) == 7

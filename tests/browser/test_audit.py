@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from enc2dec import read_corpus, sample_corpus
-from tests.browser.actions import idle, takeaway
+from tests.browser.actions import go_to, idle, takeaway, upload
 
 HOSTILE = "</script><img src=x onerror=alert(1)> <!-- $3 or $4 *x* :smile: ![](x) \u202eab"
 DRAWN = HOSTILE.replace("\u202e", "‹202E›")
@@ -67,3 +67,14 @@ def test_unequal_files_are_audited_cleaned_and_followed_home(visit, url, tmp_pat
     expect(finding.locator(".passage.src")).to_have_text(DRAWN)
     finding.get_by_role("button", name="Open line 1").click()
     expect(page.locator('input[aria-label="Source"]')).to_have_value(HOSTILE)
+
+
+def test_a_line_of_your_own_corpus_opens_on_home_by_its_number(visit, url):
+    rows = ["src\ttrg", "Good day\tBonjour", "", "R&amp;D\tLa recherche", "The sea\tLa mer"]
+    page = visit(f"{url}/corpus")
+    upload(page, {"name": "a.tsv", "mimeType": "text/plain", "buffer": "\n".join(rows).encode()})
+    expect(takeaway(page)).to_contain_text("3 pairs")
+    go_to(page, "Audit")
+    open_finding(page, "escapes").get_by_role("button", name="Open line 4").click()
+    expect(page.locator('input[aria-label="Source"]')).to_have_value("R&amp;D")
+    expect(page.locator('input[aria-label="Or corpus line"]')).to_have_value("4")

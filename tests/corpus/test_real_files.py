@@ -48,7 +48,7 @@ def test_a_spreadsheet_tsv_agrees_with_the_csv_module(data):
         expected = [tuple(row) for row in csv.reader(stream, "excel-tab")][1:]
     corpus = read_corpus(path)
     assert pairs(corpus) == pairs(read_corpus(path, src="en", trg="yo")) == expected
-    assert set(noted(corpus)) == {"header", "unquoted"}
+    assert set(noted(corpus)) == {"header", "unquoted", "columns"}
 
 
 @pytest.mark.parametrize("name", ["v3.en-de", "v3.en-es", "v7.en-pl", "v7.en-pt", "v7.en-sv"])

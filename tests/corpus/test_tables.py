@@ -47,7 +47,7 @@ def test_each_guess_can_be_overruled():
     assert (read(text)[0].src, read(text, separator="comma")[0].src) == ("a,b", "a")
     assert read(text, file_format="text").src == ("a,b;c", "d,e;f")
     titled = "sun\t\nen\tes\nsea\tmar\n"
-    assert noted(read(titled)) == {"title": (1,), "header": (2,)}
+    assert noted(read(titled)) == {"title": (1,), "header": (2,), "columns": ()}
     assert len(read(titled, skip_rows=0)) == len(read(titled, header=False)) == 3
     assert read('"Mine\nYours\nsea,mar\n', skip_rows=2, separator=",").lines.tolist() == [3]
     assert read('"a"\t"b"\n', quoting=False).src == read('"a","b"\n', quoting=False).src == ('"a"',)

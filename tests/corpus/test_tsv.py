@@ -83,7 +83,8 @@ def test_spreadsheet_quoting_is_removed(text, first):
 )
 def test_headers_are_detected_and_can_be_overruled(first):
     text = f"{first}\nsun\tsol\n"
-    assert (pairs(read(text)), noted(read(text))) == ([("sun", "sol")], {"header": (1,)})
+    notes = {"header": (1,)} | ({} if first.startswith(("src", "Source")) else {"columns": ()})
+    assert (pairs(read(text)), noted(read(text))) == ([("sun", "sol")], notes)
     assert len(read(text, header=False)) == 2
 
 
