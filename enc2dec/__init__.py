@@ -18,11 +18,15 @@ __all__ = [
     "CustomTokenizer",
     "Enc2DecError",
     "Enc2DecWarning",
+    "EpochMemory",
     "ModelSpec",
     "Pipeline",
     "Tokenizer",
     "Unclear",
     "audit_corpus",
+    "check_batch",
+    "check_loader",
+    "check_measurement",
     "clean_corpus",
     "compare_tokenizers",
     "cost_model",
@@ -49,12 +53,21 @@ _HOMES = {
     "audit": ("audit_corpus", "clean_corpus"),
     "batching.blocks": ("make_block_loader",),
     "batching.graykode": ("get_loader",),
+    "checks": ("check_batch", "check_loader"),
     "config": ("Config",),
     "corpus": ("Corpus", "Unclear", "fetch_corpus", "read_corpus", "sample_corpus"),
     "errors": ("Enc2DecError", "Enc2DecWarning"),
     "export": ("export_plan", "export_tokenizer"),
     "make": ("make_loader",),
-    "memory": ("CustomModel", "ModelSpec", "cost_model", "measure_memory", "predict_memory"),
+    "memory": (
+        "CustomModel",
+        "EpochMemory",
+        "ModelSpec",
+        "check_measurement",
+        "cost_model",
+        "measure_memory",
+        "predict_memory",
+    ),
     "pipeline": ("Pipeline",),
     "planning": ("plan_training",),
     "planning.verify": ("verify_plan",),
@@ -68,12 +81,21 @@ if TYPE_CHECKING:
     from enc2dec.audit import audit_corpus, clean_corpus
     from enc2dec.batching.blocks import make_block_loader
     from enc2dec.batching.graykode import get_loader
+    from enc2dec.checks import check_batch, check_loader
     from enc2dec.config import Config
     from enc2dec.corpus import Corpus, Unclear, fetch_corpus, read_corpus, sample_corpus
     from enc2dec.errors import Enc2DecError, Enc2DecWarning
     from enc2dec.export import export_plan, export_tokenizer
     from enc2dec.make import make_loader
-    from enc2dec.memory import CustomModel, ModelSpec, cost_model, measure_memory, predict_memory
+    from enc2dec.memory import (
+        CustomModel,
+        EpochMemory,
+        ModelSpec,
+        check_measurement,
+        cost_model,
+        measure_memory,
+        predict_memory,
+    )
     from enc2dec.pipeline import Pipeline
     from enc2dec.planning import plan_training
     from enc2dec.planning.verify import verify_plan

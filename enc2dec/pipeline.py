@@ -16,6 +16,7 @@ from enc2dec.analysis.limit_map import LimitMap, map_limits
 from enc2dec.analysis.limits import Tradeoff, sweep_limits
 from enc2dec.analysis.overflow import Overflow, find_overflow
 from enc2dec.batching.collate import Arrays, collate
+from enc2dec.batching.encoding import warn_if_monolingual
 from enc2dec.batching.options import LoaderOptions
 from enc2dec.batching.plan import EpochPlan, plan_epoch
 from enc2dec.batching.sequences import Markers, Sequences
@@ -139,6 +140,7 @@ class Pipeline:
         """The options are workers and pinned memory, as in `make_loader`."""
         from enc2dec.batching.loader import Loader
 
+        warn_if_monolingual(self.corpus)
         return Loader(self.sequences, self.config.batching, max_rows=self.cost.max_rows, **options)
 
     def blocks(self, source: "TextSource | None" = None) -> "Blocks":
@@ -218,7 +220,12 @@ class Pipeline:
     def notes(self) -> tuple[Note, ...]:
         """All that was guessed, skipped, cut or unknown, from the file to the batches."""
         losses = [note for note in self.plan().notes if note.code != "empty"]
-        return (*self.corpus.notes, *self._encoded.notes(self.corpus.lines), *losses)
+        return (*self.input_notes, *losses)
+
+    @property
+    def input_notes(self) -> tuple[Note, ...]:
+        """Those of the notes that no batch setting can change."""
+        return (*self.corpus.notes, *self._encoded.notes(self.corpus.lines))
 
     @cached_property
     def _encoded(self) -> Encoded:

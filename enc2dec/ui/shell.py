@@ -25,8 +25,13 @@ PAGES = {
         "shifting": ("Shifting", "format_indent_increase"),
         "padding": ("Padding", "grid_on"),
         "memory": ("Truncation and memory", "content_cut"),
+        "lab": ("Lab", "science"),
     },
-    "Debug": {"corpus": ("Corpus", "table_rows"), "audit": ("Audit", "troubleshoot")},
+    "Debug": {
+        "corpus": ("Corpus", "table_rows"),
+        "audit": ("Audit", "troubleshoot"),
+        "check": ("Batch check", "fact_check"),
+    },
 }
 ICON = (files(__package__) / "icon.svg").read_text(encoding="utf-8")
 STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
