@@ -1,6 +1,7 @@
 """What any batch costs one model on one kind of device."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -8,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from enc2dec.config import ModelSettings
+from enc2dec.config import MemorySettings, ModelSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory.custom import CustomModel
 from enc2dec.memory.figure import HEADROOM, MOMENTS, PARTS, UNVERIFIED, MemoryFigure
@@ -61,13 +62,15 @@ class CostModel:
         one = self.peak(1, src_len, trg_len) <= np.asarray(budget)
         return np.where(several > 1, np.minimum(several, MOST), one)
 
-    def tensor_budget(self, capacity: int) -> int:
+    def tensor_budget(self, capacity: int | str) -> int:
         """The tensor bytes that fit a device of this size, after headroom."""
+        if not isinstance(capacity, int | np.integer):
+            capacity = MemorySettings().replace(capacity=capacity).capacity or 0  # such as "8GiB"
         return HEADROOM[self.device].leaves(capacity)
 
     def _each(self, compute: Callable[[Timeline, Floats], Floats], *arguments: ArrayLike) -> Ints:
         """Compute for every shape, on the timeline that is right for it."""
-        stacked = np.array(np.broadcast_arrays(*arguments), np.float64)
+        stacked = _stacked(arguments)
         flat = stacked.reshape(len(arguments), -1)
         cases = np.array([1, 2, 4]) @ (flat[:3] == 1)
         result = np.empty(((len(PARTS),) if compute is Timeline.parts else ()) + cases.shape)
@@ -78,6 +81,15 @@ class CostModel:
                 result[..., chunk] = compute(timeline, flat[:, chunk])
         shape = result.shape[:-1] + stacked.shape[1:]
         return result.clip(max=2.0**62).astype(np.int64).reshape(shape)
+
+
+def _stacked(arguments: tuple[ArrayLike, ...]) -> Floats:
+    with suppress(TypeError, ValueError):
+        stacked = np.array(np.broadcast_arrays(*arguments), np.float64)
+        if (stacked >= 0).all():  # which None, now NaN, is not
+            return stacked
+    remedy = "Give whole numbers that are not negative, or arrays of them that broadcast together."
+    raise Enc2DecError("these are not rows, widths and bytes", remedy)
 
 
 def _ones(shape: Floats) -> frozenset[str]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from enc2dec.models.training import Loss, Trainer
 
 SAFE_SHARE = 0.8
-"""How much of the available memory a measurement may take."""
+"""How much of a host's available memory a measurement may take."""
 # Arithmetic in a second: a core in fp32, a core that has no half-precision instructions, and a GPU.
 FLOPS = {"fp32": 4e10, "half": 1e9, "cuda": 5e12}
 CELL_BYTES, CELL_SECONDS = 100_000, 0.002  # autograd's and the profiler's records of one GRU cell
@@ -29,20 +29,27 @@ _ONE_AT_A_TIME = threading.Lock()  # the profiler and the random state belong to
 @dataclass(frozen=True)
 class MeasurementCheck:
     needed_bytes: int
-    """The predicted tensors, and headroom."""
+    """The predicted tensors, and on a CPU their headroom."""
     available_bytes: int
     seconds: float
     """Roughly how long it would take, once torch is loaded."""
+    device: str = "cpu"
 
     @property
     def refusal(self) -> str:
-        """Why the step must not be run, or "" when it is safe."""
-        if self.needed_bytes <= SAFE_SHARE * self.available_bytes:
-            return ""
-        return (
-            f"this step needs about {byte_size(self.needed_bytes)} with headroom, which is over "
-            f"{SAFE_SHARE:.0%} of the {byte_size(self.available_bytes)} that is free"
-        )
+        """Why the step must not be run, or "" when it is safe.
+
+        A full host kills processes, but a full GPU only raises an error. So a GPU needs no margin,
+        and a plan that fills one can be verified on it.
+        """
+        needed, free = byte_size(self.needed_bytes), byte_size(self.available_bytes)
+        if self.device == "cuda":
+            excess = f"of tensors (CUDA estimate, unverified), which is over the {free}"
+        else:
+            excess = f"with headroom, which is over {SAFE_SHARE:.0%} of the {free}"
+        share = 1 if self.device == "cuda" else SAFE_SHARE
+        safe = self.needed_bytes <= share * self.available_bytes
+        return "" if safe else f"this step needs about {needed} {excess} that is free"
 
 
 def check_measurement(
@@ -65,8 +72,8 @@ def check_measurement(
         scores = model.decoder_layers * model.d_model * rows * width**2
     speed = FLOPS["cuda" if kind == "cuda" else "fp32" if model.precision == "fp32" else "half"]
     seconds = 0.2 + 12 * (multiplies + scores) / speed + 3e-8 * weights + CELL_SECONDS * cells
-    needed = figure.peak_bytes + figure.headroom_bytes + CELL_BYTES * cells * (kind == "cpu")
-    return MeasurementCheck(needed, available_bytes(str(device)), seconds)
+    needed = figure.peak_bytes + (figure.headroom_bytes + CELL_BYTES * cells) * (kind == "cpu")
+    return MeasurementCheck(needed, available_bytes(str(device)), seconds, kind)
 
 
 def measure_memory(

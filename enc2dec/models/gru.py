@@ -24,15 +24,16 @@ class GruModel(nn.Module):
         self.output = nn.Linear(d, trg_vocab_size)
 
     def forward(self, src: Tensor, trg_in: Tensor, **masks: Tensor) -> Tensor:
-        """Of the masks from `Batch.for_torch`, only the source's matter: a GRU never sees ahead."""
+        """Of `Batch.for_torch`'s masks, only padding matters: a GRU never sees ahead."""
         # Time comes first in here: [width, rows, d_model].
         memory = self.embed(self.src_embedding, src)
         padding = masks.get("src_key_padding_mask")
         for cell in self.encoder:
             memory = unroll(cell, self.dropout(memory), torch.zeros_like(memory[0]), padding)
         states = self.embed(self.trg_embedding, trg_in)
+        padding = masks.get("tgt_key_padding_mask")
         for cell in self.decoder:
-            states = unroll(cell, self.dropout(states), memory[-1])
+            states = unroll(cell, self.dropout(states), memory[-1], padding)
         padding = masks.get("memory_key_padding_mask")
         with attention_kernel(self.attention):
             context, _ = self.attend(states, memory, memory, padding, need_weights=False)
@@ -45,8 +46,9 @@ class GruModel(nn.Module):
         return vectors
 
 
-def unroll(cell: nn.Module, inputs: Tensor, state: Tensor, padding: Tensor | None = None) -> Tensor:
+def unroll(cell: nn.Module, inputs: Tensor, state: Tensor, padding: Tensor | None) -> Tensor:
     """Every state of one layer. Padding leaves the state as it was, so the last is a real one."""
+    padding = None if padding is None else padding.bool()  # a left-padded target's is 0 or -inf
     states = []
     for step, vectors in enumerate(inputs.unbind()):
         after = cell(vectors, state)

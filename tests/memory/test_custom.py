@@ -88,10 +88,21 @@ def test_memory_that_no_formula_fits_is_refused():
         cost_model(CustomModel(nn.Linear(1, 1), cubic))
 
 
-def test_an_lstm_comes_with_a_warning():
+def test_an_lstm_on_cuda_comes_with_a_warning():
     model = CustomModel(nn.LSTM(1, 4), lambda lstm, batch: lstm(batch.src.float())[0].sum())
-    with pytest.warns(Enc2DecWarning, match="oneDNN"):
-        predict_memory(model, 2, 1, 1)
+    with pytest.warns(Enc2DecWarning, match="cuDNN"):
+        predict_memory(model, 2, 1, 1, "cuda")
+
+
+def test_an_lstms_hidden_workspace_is_counted():
+    def loss(layers, batch):
+        return layers[1](layers[0](batch.src))[0].square().mean()
+
+    layers = nn.ModuleList([nn.Embedding(9, 40), nn.LSTM(40, 64, 2, batch_first=True)])
+    cost = cost_model(model := CustomModel(layers, loss))
+    for shape in [(16, 50, 2), (60, 12, 2)]:
+        real = measure_memory(model, *shape, check=False).peak_bytes
+        assert cost.peak(*shape) == pytest.approx(real, rel=0.02)
 
 
 @pytest.mark.parametrize(

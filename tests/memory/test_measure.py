@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from enc2dec import Enc2DecError, ModelSpec
+from enc2dec import Enc2DecError, ModelSpec, cost_model
 from enc2dec.memory import available, check_measurement, measure_memory
 
 TINY = ModelSpec(
@@ -48,3 +48,19 @@ def test_the_limit_of_a_container_or_a_job_counts(tmp_path, monkeypatch, limit, 
 def test_a_missing_gpu():
     with pytest.raises(Enc2DecError, match="no device cuda"):
         measure_memory(TINY, 1, 1, 1, device="cuda")
+
+
+@pytest.mark.parametrize(("more", "refused"), [(1, False), (2, True)])
+def test_a_step_that_fills_a_gpu_may_be_measured_on_it(monkeypatch, more, refused):
+    """Of 8 GiB, the context has taken some. The step is the largest that a plan would allow."""
+    monkeypatch.setattr("enc2dec.memory.measure.available_bytes", lambda _: int(7.4 * 2**30))
+    cost = cost_model(ModelSpec(), "cuda")
+    rows = int(cost.max_rows(cost.tensor_budget("8GiB"), 30, 30))
+    refusal = check_measurement(ModelSpec(), rows * more, 30, 30, "cuda").refusal
+    assert bool(refusal) == ("unverified" in refusal) == refused
+
+
+@pytest.mark.parametrize("shape", [(-1, 3, 3), ("a", 3, 3), (2, None, 3), ([1, 2], [1, 2, 3], 3)])
+def test_what_is_no_shape_has_no_cost(shape):
+    with pytest.raises(Enc2DecError, match="not rows, widths and bytes"):
+        cost_model(TINY).peak(*shape)

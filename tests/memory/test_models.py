@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from enc2dec import ModelSpec
+from enc2dec import Corpus, ModelSpec, make_loader, train_tokenizer
 from enc2dec.batching.batch import Batch
 from enc2dec.models import Trainer, batch_loss, build_model
 
@@ -49,3 +49,15 @@ def test_neither_padding_nor_the_future_is_seen(spec):
     after = model(wider.src, batch.trg_in.index_fill(1, torch.tensor(2), 10), **wider.for_torch())
     assert torch.allclose(before[:, :2], after[:, :2], atol=1e-5)
     assert not torch.allclose(before[:, 2], after[:, 2], atol=1e-2)
+
+
+def test_a_gru_gives_the_same_loss_on_whichever_side_the_padding_is():
+    corpus = Corpus.from_pairs([("a", "b"), ("abba", "baabab"), ("bb", "aab")])
+    tok = train_tokenizer(["ab"], kind="char")
+    settings = ModelSpec(arch="gru", d_model=8, heads=1, decoder_layers=2, dropout=0)
+    model = build_model(settings, len(tok), len(tok))
+    right, left = (
+        batch_loss(model, next(iter(make_loader(corpus, tok, tok, left_pad=side))))
+        for side in ("none", "both")
+    )
+    assert torch.allclose(left, right, atol=1e-6)

@@ -24,9 +24,8 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
     # In fp32 a step's result is saved by the step after it, if there is one.
     steps = [tape.new(state * span, saved + FP32 * (not half)) for span in spans[:-1]]
     steps.append(tape.new(state, saved))
-    # On CUDA a result is in half precision, unless a mask mixes it with the fp32 start.
-    itemsize = tape.compute if tape.cuda and memory else FP32
-    _results = tape.new(state * (width if half else 1), itemsize)
+    # A result is in fp32 even on CUDA, as the padding mask mixes it with the fp32 start.
+    _results = tape.new(state * (width if half else 1), FP32)
 
     inputs = [x, *parameters, *([memory] if memory else [])]
     x_slot, *slots = (tensor.slot for tensor in inputs)
@@ -36,7 +35,7 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
 
     def backward(gradient: Paper) -> list[Paper]:
         del gradient  # it lasts until the last step but one has run
-        waiting = tape.new(state * width * width.variant(" is over 3"), itemsize)
+        waiting = tape.new(state * width * width.variant(" is over 3"), FP32)
         pieces: list[Paper] = []
         sums: list[Paper] = []
         for span in reversed(spans):
@@ -58,4 +57,4 @@ def unroll(x: Paper, width: Size, d: int, memory: Paper | None = None) -> Paper:
         pieces.clear()
         return [stacked, *sums, *map(tape.gradient_for, slots[4:])]
 
-    return tape.record(tape.new(state * width, itemsize), inputs, backward=backward)
+    return tape.record(tape.new(state * width, FP32), inputs, backward=backward)

@@ -14,7 +14,7 @@ import torch
 from enc2dec.errors import Enc2DecError, Enc2DecWarning
 from enc2dec.memory.custom import CustomModel, running
 from enc2dec.memory.timeline import Timeline, term_values
-from enc2dec.memory.tracing.trace import Trace, trace
+from enc2dec.memory.tracing.trace import Trace, sees_onednn, trace
 from enc2dec.memory.update import whole_step
 
 TERMS = tuple(tuple(b + term) for b in ("", "B") for term in ("", "S", "T", "SS", "TT", "ST"))
@@ -65,7 +65,8 @@ def _matching(traces: Sequence[Trace]) -> Iterator[tuple[int, ...]]:
 def _traces(custom: CustomModel, shapes: Sequence[tuple[int, ...]], device: str) -> list[Trace]:
     remedy = (
         "Check that it runs on a real batch. A trace has shapes but no values, so item(), tolist() "
-        "and packed sequences cannot work in it; measure_memory(check=False) takes those."
+        "and packed sequences cannot work in it; measure_memory(check=False) takes those. Nor can "
+        'a fixed device such as "cuda": use the device of the batch.'
     )
     with running("traced", remedy):
         outline = custom.outline()
@@ -73,6 +74,7 @@ def _traces(custom: CustomModel, shapes: Sequence[tuple[int, ...]], device: str)
     opaque = torch.nn.RNNBase if device == "cuda" else torch.nn.LSTM
     library = "cuDNN" if device == "cuda" else "oneDNN"
     enabled = device == "cuda" or torch._C._get_mkldnn_enabled()
+    enabled &= not sees_onednn(custom, device)
     if enabled and any(isinstance(module, opaque) for module in outline.modules()):
         message = f"{library} gives recurrent layers a workspace that no trace can see, so this"
         warnings.warn(f"{message} figure may be low. Use measure_memory.", Enc2DecWarning, 4)

@@ -21,6 +21,7 @@ from enc2dec.memory.custom import CustomModel
 from enc2dec.memory.figure import MOMENTS, PARTS
 from enc2dec.memory.timeline import CUDA_BLOCK, Floats, Ints, allocated
 from enc2dec.memory.tracing.cuda import AsOnCuda
+from enc2dec.memory.tracing.lstm import scratch_bytes, workspace_bytes
 from enc2dec.models.probe import dummy_batch
 from enc2dec.models.training import autocast
 
@@ -69,6 +70,12 @@ class _Recorder(TorchDispatchMode):
             if name == "equal" or args[0].dtype == torch.bool:
                 return False
             raise
+        if name == "mkldnn_rnn_layer":
+            steps, rows, inputs = args[0].shape
+            size = workspace_bytes(steps, rows, inputs, hidden=args[2].shape[1])
+            result = (*result[:3], result[3].new_empty(size))
+        elif name == "mkldnn_rnn_layer_backward":  # its two biases may share one fake gradient
+            result = tuple(map(torch.empty_like, result))
         given = {_key(x) for x in tree_leaves((args, kwargs)) if isinstance(x, Tensor)}
         made = [x for x in tree_leaves(result) if isinstance(x, Tensor) and _key(x) not in given]
         for tensor in made:
@@ -100,6 +107,11 @@ def _kernel_scratch(operation: str, args: Any) -> int:
     """Bytes that a kernel takes and gives back inside itself, where no trace sees them."""
     if operation in COPYING:
         return int(args[0].nbytes * (not args[0].is_contiguous()))
+    if operation.startswith("mkldnn_rnn_layer"):
+        backward, (steps, rows, inputs) = operation.endswith("backward"), args[0].shape
+        gradient = args[10] if backward else None
+        copied = 0 if gradient is None or gradient.is_contiguous() else gradient.nbytes
+        return copied + scratch_bytes(steps, rows, inputs, args[2].shape[1], backward)
     if operation == "_scaled_dot_product_efficient_attention_backward":
         gradient = args[0].transpose(1, 2)  # and the queries' own is summed in fp32 first
         return int(gradient.nbytes * (not gradient.is_contiguous()) + 4 * gradient.numel())
@@ -110,12 +122,17 @@ def _key(tensor: Tensor) -> int:
     return int(tensor.untyped_storage()._cdata)
 
 
+def sees_onednn(custom: CustomModel, device: str) -> bool:
+    """Whether an LSTM is traced as oneDNN runs it. Otherwise it is traced as a loop of cells."""
+    return device == "cpu" and custom.precision == "fp32"
+
+
 def trace(custom: CustomModel, outline: nn.Module, shape: tuple[int, ...], device: str) -> Trace:
     fake, recorder = FakeTensorMode(allow_non_fake_inputs=True), _Recorder()
     model = _fake_copy(outline, fake).train()
     with fake, ExitStack() as stack:
         batch = dummy_batch(shape[0], shape[1], shape[2], "cpu")
-        if any(isinstance(module, nn.LSTM) for module in model.modules()):
+        if not sees_onednn(custom, device) and any(isinstance(m, nn.LSTM) for m in model.modules()):
             stack.enter_context(torch.backends.mkldnn.flags(enabled=False, allow_tf32=None))
         stack.enter_context(recorder)
         with autocast("cpu", custom.precision), ExitStack() as forward:
