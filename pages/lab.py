@@ -44,6 +44,6 @@ elif switch.button(
 live.watch(bench, busy)
 feed = bench.experiment.first_batch()
 draw.view(feed_view(bench.experiment, feed, check_feed(feed)), "feed")
-draw.say(f"Above are the first rows of this run's first batch. {task.note}")
+draw.say(f"A long, a middling and a short row of the first batch. {task.note}")
 text = stepper(task, {} if busy else runs)
 snippet.show_code(*lab_code(chosen.task, bench.experiment.settings, trained, text))

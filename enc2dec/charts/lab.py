@@ -8,7 +8,7 @@ import numpy as np
 from enc2dec.charts.cells import label
 from enc2dec.charts.view import Data, View
 from enc2dec.checks import Finding
-from enc2dec.lab.codebook import END, UNK, Codebook
+from enc2dec.lab.codebook import END, PAD, UNK, Codebook
 from enc2dec.lab.faults import FAULTS, Experiment, Feed
 from enc2dec.lab.probes import PROBES
 from enc2dec.lab.records import Exam, Run
@@ -19,7 +19,7 @@ from enc2dec.text import percent, visible
 if TYPE_CHECKING:
     from enc2dec.lab.decoding import Decoding
 
-ROWS, SAMPLES, CANDIDATES, POINTS = 3, 5, 6, 200
+SAMPLES, CANDIDATES, POINTS = 5, 6, 200
 ROLES = ("pad", "start", "end", "unk")
 
 
@@ -47,8 +47,10 @@ def twins_view(experiment: Experiment, runs: Mapping[FaultName, Run | None]) -> 
 
 
 def feed_view(experiment: Experiment, feed: Feed, findings: Sequence[Finding]) -> View:
-    """The first rows of a batch. A cell is `used` if the model reads it or the loss scores it."""
+    """A long, a middling and a short row. A cell is `used` if it is read or scored."""
     task = experiment.task
+    by_length = np.argsort(-((feed.src != PAD).sum(axis=1) + feed.trg_mask.sum(axis=1)))
+    rows = by_length[sorted({0, len(by_length) // 2, len(by_length) - 1})]
     tensors = (
         ("Encoder reads", "src", task.src, feed.src, feed.src_mask),
         ("Decoder reads", "trg", task.trg, feed.trg_in, feed.trg_mask),
@@ -59,8 +61,8 @@ def feed_view(experiment: Experiment, feed: Feed, findings: Sequence[Finding]) -
             {
                 "title": title,
                 "shape": ids.shape,
-                "rows": [_tokens(book, side, row) for row in ids[:ROWS].tolist()],
-                "used": used[:ROWS].tolist(),
+                "rows": [_tokens(book, side, row) for row in ids[rows].tolist()],
+                "used": used[rows].tolist(),
             }
             for title, side, book, ids, used in tensors
         ],

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from enc2dec.config.base import Count, Seed, Settings
+from enc2dec.config.base import Seed, Settings
 from enc2dec.config.model import ModelSettings
 
 FaultName = Literal[
@@ -34,8 +34,8 @@ class LabSettings(Settings):
     )
     arch: Literal["transformer", "gru"] = Field(default="transformer", description="The model.")
     d_model: Literal[16, 32, 48, 64, 96] = Field(default=48, description="Its width.")
-    steps: Count = Field(default=400, le=1600, description="How many batches it learns from.")
-    batch_size: Count = Field(default=32, le=64, description="The rows in a batch.")
+    steps: int = Field(default=400, ge=1, le=1600, description="How many batches it learns from.")
+    batch_size: int = Field(default=32, ge=1, le=64, description="The rows in a batch.")
     learning_rate: float = Field(default=5e-3, gt=0, le=0.1, description="Adam's highest rate.")
     pad_to: Literal[16, 32] | None = Field(
         default=None, description="Pad every tensor to a multiple of this width."

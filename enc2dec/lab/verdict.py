@@ -57,7 +57,8 @@ def judge(task: Task, healthy: Run, faulty: Run) -> Verdict:
             return Verdict("unclear", f"{text} Train for longer, or on an easier task.")
     flattered = faulty.loss < healthy.loss
     loss = f", though its loss is lower ({faulty.loss:.3f} against {healthy.loss:.3f})" * flattered
-    return Verdict("harmful", f"Harmful: {scores}{loss}.{f' {reading}' * exposed}")
+    doubt = "The probe is quiet, so this may be luck: try another seed."
+    return Verdict("harmful", f"Harmful: {scores}{loss}. {reading if exposed else doubt}")
 
 
 def _fewer_right(good: Exam, bad: Exam) -> bool:

@@ -4,28 +4,17 @@ A thread inside numba cannot be stopped. And `multiprocessing` would start by im
 which under Streamlit is whichever page ran last. So each job is a plain subprocess.
 """
 
-import os
 import pickle
-import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from threading import BoundedSemaphore, Event, Lock, Thread
+from threading import Event, Lock, Thread
 from typing import Any
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
+from enc2dec.ui.pool import Pool, Worker, dismiss
 
 MAX_RUNNING = 2
-
-
-class Pool:
-    """Slots for jobs of one kind. Those of a `patient` pool give way to all others on the CPU."""
-
-    def __init__(self, size: int, patient: bool = False) -> None:
-        self.slots, self.patient = BoundedSemaphore(size), patient
-
-
 _usual = Pool(MAX_RUNNING)
 
 
@@ -40,7 +29,7 @@ class Job:
         self.status = ("Waiting for other work to finish", 0.0)
         self.finished = Event()
         self._outcome: tuple[str, Any] | None = None
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Worker | None = None
         self._stopped, self._lock = False, Lock()
         Thread(target=self._run, args=(task, pool), daemon=True).start()
 
@@ -71,29 +60,33 @@ class Job:
                 with self._lock:
                     if self._stopped:
                         return
-                    self._process = process = _start_worker(pool.patient)
-                with process:
+                    self._process = process = pool.take()
+                try:
                     self._converse(process, task)
+                finally:
+                    self._release(process, pool)
         finally:
             self.finished.set()
 
-    def _converse(self, process: "subprocess.Popen[bytes]", task: object) -> None:
+    def _converse(self, process: Worker, task: object) -> None:
         assert process.stdin is not None
         assert process.stdout is not None
         self.status = ("Starting", 0.0)
         pickle.dump(task, process.stdin, pickle.HIGHEST_PROTOCOL)
-        process.stdin.close()
+        process.stdin.flush()
         while (message := pickle.load(process.stdout))[0] in ("progress", "partial"):
             if message[0] == "progress":
                 self.status = message[1]
             else:
                 self.latest = message[1]
         self._outcome = message
-        self.finished.set()
 
-
-def _start_worker(patient: bool) -> "subprocess.Popen[bytes]":
-    # It must find the same enc2dec as we did, installed or not, and nothing in the current folder.
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    command = [sys.executable, "-P", "-m", "enc2dec.ui.worker", *["--patient"] * patient]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    def _release(self, process: Worker, pool: Pool) -> None:
+        with self._lock:
+            kept = self._outcome is not None and not self._stopped and pool.keep(process)
+            if kept:
+                self._process = None  # a late Stop must not kill it under its next job
+        if self._outcome is not None:
+            self.finished.set()
+        if not kept:
+            dismiss(process)

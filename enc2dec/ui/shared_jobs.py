@@ -11,7 +11,10 @@ from weakref import WeakSet
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
-from enc2dec.ui.jobs import Job, Pool
+from enc2dec.ui.jobs import Job
+from enc2dec.ui.pool import Pool
+
+LINGER_SECONDS = 300
 
 Work = Callable[[Progress], Any]
 
@@ -27,7 +30,8 @@ class Board:
     """At most `running` jobs at once, `waiting` more in line, and `kept` finished ones."""
 
     def __init__(self, running: int = 4, waiting: int = 8, kept: int = 32) -> None:
-        self._pool, self._room, self._kept = Pool(running, patient=True), running + waiting, kept
+        self._pool = Pool(running, patient=True, linger=LINGER_SECONDS)
+        self._room, self._kept = running + waiting, kept
         self._entries: dict[Hashable, _Entry] = {}
         self._lock = Lock()
 

@@ -1,4 +1,4 @@
-"""The far end of a job: read one task from stdin, and report on stdout until it is done."""
+"""The far end of a job: read a task from stdin, report on stdout, and go on until stdin ends."""
 
 import os
 import pickle
@@ -9,7 +9,7 @@ from types import GeneratorType
 from enc2dec.errors import Enc2DecError
 
 SECONDS_BETWEEN_REPORTS = 0.1
-NICENESS = 10
+NICENESS = 5
 
 
 def main() -> None:
@@ -29,15 +29,16 @@ def main() -> None:
             reported = time.monotonic()
             send("progress", (task, done))
 
-    try:
-        result = pickle.load(sys.stdin.buffer)(progress)
-        if isinstance(result, GeneratorType):
-            partials, result = result, None
-            for result in partials:
-                send("partial", result)
-        send("result", result)
-    except Enc2DecError as error:
-        send("error", error)
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        try:
+            result = pickle.load(sys.stdin.buffer)(progress)
+            if isinstance(result, GeneratorType):
+                partials, result = result, None
+                for result in partials:
+                    send("partial", result)
+            send("result", result)
+        except Enc2DecError as error:
+            send("error", error)
 
 
 if __name__ == "__main__":

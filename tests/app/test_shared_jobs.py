@@ -8,6 +8,7 @@ import pytest
 
 from enc2dec import Enc2DecError
 from enc2dec.ui.jobs import MAX_RUNNING, Job
+from enc2dec.ui.pool import Pool
 from enc2dec.ui.shared_jobs import Board, Watcher
 from tests.app import tasks
 
@@ -75,6 +76,23 @@ def test_a_full_board_refuses_more_and_holds_up_no_other_work(gate):
     assert cy.busy
 
 
+@pytest.mark.skipif(os.name == "nt", reason="signal 0 is not a probe on Windows")
+def test_a_worker_takes_another_job_survives_a_late_stop_and_at_last_leaves(gate):
+    pool, work = Pool(1, linger=1), partial(tasks.count_until, gate)
+    gate.touch()
+    first = Job(work, pool)
+    pid = first.result()[0]
+    first.stop()
+    assert Job(work, pool).result()[0] == pid
+    for _ in range(600):
+        try:
+            os.kill(pid, 0)
+        except ProcessLookupError:
+            return
+        time.sleep(0.05)
+    pytest.fail("the idle worker never left")
+
+
 def test_a_failure_is_raised_and_is_not_remembered():
     ann = Watcher(Board())
     ann.start({"a": tasks.refuse})
@@ -90,6 +108,6 @@ def test_runs_give_way_on_the_cpu_and_old_results_are_forgotten():
     ann = Watcher(Board(kept=1))
     for key in "ab":
         ann.start({key: tasks.niceness})
-        assert ann.jobs[key].result() == min(os.nice(0) + 10, 19)
+        assert ann.jobs[key].result() == min(os.nice(0) + 5, 19)
     ann.stop()
     assert [bool(ann.board.finished(key)) for key in "ab"] == [False, True]

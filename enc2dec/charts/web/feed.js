@@ -1,9 +1,9 @@
-// The first rows of the batch that a run is fed, its causal mask, and what the batch check says.
+// Three rows of the batch that a run is fed, its causal mask, and what the batch check says.
 
 function draw(root, { tensors, causal, findings }) {
   const look = (allowed, row, column) => el(`.cell.${!allowed ? "pad" : column > row ? "unk" : "trg"}`);
   const mask = el(
-    ".mask",
+    `.mask.${causal.length > 12 ? "dense" : ""}`,
     { style: `--columns: ${causal.length}`, "data-tip": "Each row is a step, and may look at its filled columns" },
     causal.map((cells, row) => cells.map((allowed, column) => look(allowed, row, column))),
   );

@@ -25,9 +25,9 @@ function draw(root, { steps, twins, pairs, held_out, probe }) {
     el(
       ".cards",
       {},
-      card("Training loss", "", losses, plot("Loss by step", ["10", "1", "0.1", "0.01", "0.001"], lossLines)),
+      card("Training loss", "", losses, plot("Loss by step", ["10", "1", "0.1", "0.01", "≤0.001"], lossLines)),
       card("Exact match", `${held_out} held out; faint: tokens right`, scores, plot("Exact match by step", ["100%", "50%", "0%"], scoreLines)),
-      probe && card("Probe", "", probeBars(probe, twins)),
+      probe && card("Probe", "after the last step", probeBars(probe, twins)),
     ),
     samples,
   );
@@ -52,7 +52,7 @@ function chart(name, ticks, lines, steps, stops, show) {
 function probeBars(probe, twins) {
   const full = probe.share ? 1 : Math.max(1e-9, ...twins.map((twin) => twin.probe?.[0] ?? 0));
   const bar = (twin) => [
-    el(".figures", {}, figure(twin, twin.probe?.[1] ?? "when trained")),
+    el(".figures", {}, figure(twin, twin.probe?.[1] ?? "–")),
     el(`.track.${twin.tone}`, {}, el("", { style: `width: ${(100 * (twin.probe?.[0] ?? 0)) / full}%` })),
   ];
   return el(".probe", {}, el("b", {}, probe.title), twins.map(bar), el(".muted", {}, probe.how));
@@ -68,5 +68,8 @@ function answers(twins, exams, pairs) {
   };
   const heads = twins.map((twin, at) => el(`th.${twin.tone}`, {}, el("i"), twin.name, exams[at] && `, step ${number(exams[at].step)}`));
   const rows = pairs.map((pair, row) => el("tr", {}, pair.map(text), exams.map((exam) => answer(exam?.samples[row]))));
-  return el("table", {}, el("tr", {}, el("th", {}, "Held-out source"), el("th", {}, "Target"), heads), rows);
+  // Widths follow the pairs and not the answers, which change as the models learn.
+  const [src, trg] = [0, 1].map((side) => Math.min(48, Math.max(12, ...pairs.map((pair) => pair[side].length))));
+  const head = (name, width) => el("th", { style: `width: ${(100 * width) / (src + trg + twins.length * Math.max(trg, 26))}%` }, name);
+  return el("table", {}, el("tr", {}, head("Held-out source", src), head("Target", trg), heads), rows);
 }

@@ -14,7 +14,7 @@ from enc2dec.ui.lab.bench import OWN, choices
 TASKS = {"numbers": "Number words", "dates": "Dates", "reversal": "Reversal", OWN: "Your corpus"}
 MODELS = {"transformer": "Transformer", "gru": "GRU"}
 STEPS = {steps: f"{steps:,} steps" for steps in (50, 100, 200, 400, 800, 1600)}
-PADDING = {None: "Pad to the longest", 16: "Pad to 16 wide", 32: "Pad to 32 wide"}
+PADDING = {None: "Pad to longest", 16: "Pad to 16", 32: "Pad to 32"}
 KEPT = {share / 100: f"{share}%" for share in (10, 25, 50, 75, 90, 100)}
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import streamlit as st
 
-from enc2dec.charts.lab import decoder_view
+from enc2dec.charts.lab import SAMPLES, decoder_view
 from enc2dec.errors import Enc2DecError
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName
@@ -40,7 +40,8 @@ def stepper(task: Task, runs: Mapping[FaultName, Run]) -> str | None:
 
 def _controls(task: Task) -> str:
     typed, sampling = choices().typed, visitor().config.sampling
-    text, idle = typed.get(task.key, task.held_out[0][0]), sampling.method == "argmax"
+    shown = [src for src, _ in task.held_out[:SAMPLES]]
+    text, idle = typed.get(task.key, max(shown, key=len)), sampling.method == "argmax"
     source, method, temperature, seed = st.columns([5, 2.6, 2.4, 2])
     tied = controls.bound("lab_text", text, partial(typed.__setitem__, task.key))
     controls.show(source.text_input, "Source", live=True, max_chars=MAX_CHARACTERS, **tied)
