@@ -9,16 +9,19 @@ from enc2dec.ui import check_bench, draw
 
 draw.heading(
     "Batch check",
-    "Most data bugs give valid tensors and no exception. See what is wrong with a batch, and where.",
+    "Most data bugs give valid tensors and no exception. See what is wrong with a batch.",
 )
 bench = check_bench.bench()
 with st.container(horizontal=True, vertical_alignment="center"):
     check_bench.choices(bench)
 
-left, right = st.columns([9, 16])
-with left:
-    check_bench.editor(bench)
-with right:
+if bench.upload:
+    results = st.container()
+else:
+    left, results = st.columns([9, 16])
+    with left:
+        check_bench.editor(bench)
+with results:
     if bench.refusal:
         draw.say(f"Error: {bench.refusal}", "error")
     try:
@@ -28,9 +31,9 @@ with right:
     else:
         rows = counted(len(next(iter(findings.subject.ids.values()))), "row")
         if findings:
-            first = findings[0]
-            which = f"{first.code} marks {counted(first.count, 'cell')}"
-            draw.takeaway(f"{findings.summary} in {rows}: {which}.")
+            marked = counted(findings[0].count, "cell")
+            which = f"{'The first' if len(findings) > 1 else 'It'} is in {marked}, ringed below"
+            draw.takeaway(f"{findings.summary} in a batch of {rows}. {which}.")
         elif bench.example and bench.example.code:
             draw.takeaway(f"Repaired: no fault is left in these {rows}.")
         else:

@@ -24,7 +24,7 @@ def check_view(findings: Findings) -> View:
         values = flat(batch.given.tensors[name])
         if name == "causal_mask":  # of one mask a row, draw the first that leaks
             worst = int(np.triu(mask, 1).any(axis=(1, 2)).argmax())
-            values, mask = values.reshape(mask.shape)[worst] if values.size else values, mask[worst]
+            values, mask = values.reshape(mask.shape)[worst], mask[worst]
         if mask.ndim == 2:
             roles = np.where(batch.as_given(name, mask), "shown", "pad")
             grids[name] = _grid(findings, name, values, roles)
@@ -51,10 +51,8 @@ def _grid(findings: Findings, name: str, values: Array, roles: Array) -> Data:
     """What `tensor` in cells.js draws. If rows must be left out, the first at fault is not."""
     batch = findings.subject
     marks = {n: f.marks[name] for n, f in enumerate(findings) if name in f.marks}
-    leading = next((f.marks for f in findings if name in f.marks), {})
-    row = int(leading[name].any(1).argmax()) if leading else 0
-    if not leading and findings and name != "causal_mask" and not batch.turned:
-        row = next((cell.row for cell in findings[0].first_cells(1)), 0)
+    faulty = [*marks.values(), *(cells for f in findings for cells in f.marks.values())]
+    row = next((int(cells.any(1).argmax()) for cells in faulty if len(cells) == len(values)), 0)
     top = 0 if row < MAX_ROWS else max(0, min(row, len(values) - MAX_ROWS))
     window = np.s_[top : top + MAX_ROWS, :MAX_COLUMNS]
     texts = [[_text(value) for value in cells] for cells in values[window].tolist()]
@@ -70,6 +68,7 @@ def _grid(findings: Findings, name: str, values: Array, roles: Array) -> Data:
         "name": batch.name(name),
         "shape": list(values.shape),
         "first_row": top,
+        "turned": name in batch.turned,
         "ids": texts,
         "lengths": [values.shape[1]] * len(texts),
         "leading": [0] * len(texts),

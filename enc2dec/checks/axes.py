@@ -59,6 +59,7 @@ def _order(targets: Tensors, reading: Reading) -> float:
     if len(targets) == 2:
         both = filled["trg_in"] & later(filled["trg_out"])
         same = both & (targets["trg_in"] == later(targets["trg_out"]))
+        same &= targets["trg_in"] != targets["trg_out"]  # a run of one id agrees with any shift
         score += 2 * int(same.sum()) / int(np.maximum(1, both.sum()))
     return score
 

@@ -10,6 +10,8 @@ from enc2dec.ragged import Bools, Ints
 from enc2dec.vocab import IGNORE_INDEX
 
 Tensors = Mapping[str, Ints]
+SAMPLE = 64
+"""This many rows are enough to tell a convention by."""
 RESERVED = 4
 """Nearly every vocabulary keeps the ids below this for its special tokens."""
 
@@ -41,6 +43,7 @@ CONVENTIONS = (
     # Marian's pad is the last id of each model's vocabulary.
     Convention("marian", pad=None, bos=None, eos=0, unk=1, starts_with="pad", transformers=True),
     Convention("gpt2", pad=50256, bos=50256, eos=50256, unk=None),
+    Convention("bert", pad=0, bos=101, eos=102, unk=100, transformers=True),
 )
 
 
@@ -51,7 +54,9 @@ def detect(
 
     `hidden` holds the target's or the source's ids that a mask hides.
     """
-    lyings = (tensors, {name: ids.T for name, ids in tensors.items()})
+    lyings = [
+        {n: (ids.T if turn else ids)[:SAMPLE] for n, ids in tensors.items()} for turn in (0, 1)
+    ]
     scored = [pair for lying in lyings for pair in _candidates(lying, hidden, stated, named)]
     return max(scored, key=lambda pair: pair[0])[1]
 
@@ -85,11 +90,13 @@ def _agrees(convention: Convention, stated: Mapping[str, int]) -> bool:
 
 
 def _with_pad(convention: Convention, tensors: Tensors, pad: int | None) -> Convention:
+    """Marian's pad is above every other id, in a batch that has Marian's <end>."""
     if convention.pad is not None:
         return convention
-    if pad is None and "trg_in" in tensors:
-        pad = int(tensors["trg_in"].max())
-    return replace(convention, pad=pad if pad and pad >= RESERVED else None)
+    highest = max(int(ids.max()) for ids in tensors.values())
+    ends = any(convention.eos in ids for ids in tensors.values())
+    opens = "trg_in" in tensors and bool((tensors["trg_in"][:, 0] == highest).all())
+    return replace(convention, pad=highest if ends and (opens or pad == highest) else None)
 
 
 def _fit(c: Convention, tensors: Tensors, pad: int | None) -> float:
@@ -100,7 +107,9 @@ def _fit(c: Convention, tensors: Tensors, pad: int | None) -> float:
         opening = first(filled | (c.start == c.pad))
         closing = last(filled | among(ids, c.eos))
         if name != "src":
-            starts.append(share_of_rows(opening & among(ids, c.start)) * _WEIGHTS[name][0])
+            share = share_of_rows(opening & among(ids, c.start))
+            if c.start != c.pad or share == 1:  # some rows may open with the pad by being padded
+                starts.append(share * _WEIGHTS[name][0])
         ends.append(share_of_rows(closing & among(ids, c.eos)) * _WEIGHTS[name][1])
         holes.append(share_of_rows(span(filled) & among(ids, c.pad)))
     padded = 0.5 if pad is None else float(pad == c.pad)

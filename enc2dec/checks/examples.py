@@ -1,4 +1,4 @@
-"""One small batch, printed, and broken in each of the usual ways. The sentences are model-written."""
+"""One small batch, printed, and broken in each of the usual ways. Its text is model-written."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ FAULTS = (
     Fault(
         id_rules.axes_swapped,
         "error",
-        "Attention runs across sentences. The loss falls a little, and the output ignores the source.",
+        "Attention runs across sentences, so the loss stays high and the output is nonsense.",
         "Transpose them, or pad with batch_first=True. If the model does expect them this way, "
         "tell the check with batch_first.",
     ),
@@ -104,7 +104,7 @@ FAULTS = (
     Fault(
         marker_rules.missing_start,
         "error",
-        "Training looks fine. Generation begins from a token never seen there, and loses its start.",
+        "Training looks fine. Generation begins from an unfamiliar token, and goes astray.",
         "Put the start id in front of each target before shifting. If yours is another id, give it "
         "as decoder_start_index.",
         ("trg_in",),
@@ -162,7 +162,7 @@ FAULTS = (
         "The loss looks better than it is, as padding is easy. With much of it, learning slows.",
         "Give the loss the pad as its ignore_index, or write -100 over the labels' padding.",
         _OUT,
-        ("end-not-scored",),
+        ("end-not-scored", "reversed-shift"),
     ),
     Fault(
         id_rules.padding_inside,

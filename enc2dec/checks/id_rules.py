@@ -10,7 +10,7 @@ from enc2dec.text import percent
 from enc2dec.vocab import IGNORE_INDEX
 
 FLOOD, FLOOD_CELLS = 0.2, 3
-GUESSED_FLOOD, GUESSED_FLOOD_CELLS = 0.4, 8
+GUESSED_FLOOD, GUESSED_FLOOD_CELLS = 0.4, 6
 """An id that is only presumed to be <unk> may be a common word."""
 HEAVY = 0.6
 

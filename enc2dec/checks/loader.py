@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from enc2dec.checks.names import ROLES, identify
+from enc2dec.checks.names import ROLES, Given, identify
 from enc2dec.checks.options import Options
 from enc2dec.checks.records import SEVERITIES, Finding, Findings
 from enc2dec.checks.run import examine
 from enc2dec.checks.subject import Subject
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
+from enc2dec.vocab import IGNORE_INDEX
 
 Fields = Sequence[str | None] | Mapping[str, str]
 
@@ -23,65 +24,48 @@ def check_loader(
 
     `fields` names the entries of a tuple, with None for those to skip, or renames a dict's keys.
     """
-    if not isinstance(loader, Iterable) and not hasattr(loader, "__getitem__"):
-        raise Enc2DecError(
-            f"{quoted(loader)} is not a loader", "Pass something that yields batches."
-        )
-    if isinstance(loader, Mapping):
-        raise Enc2DecError("this is one batch, not a loader", "Give it to check_batch.")
+    stated = Options.of(options)
+    drawn = _draw(loader, batches, fields)
+    # A batch of one row says little about its special ids, so the most telling speaks for all.
+    reading = Subject.of(max(drawn, key=_evidence), stated).reading
+    subjects = [Subject.of(given, stated, reading) for given in drawn]
+    widths = [s.ids["trg_out"].shape[1] if "trg_out" in s.ids else 0 for s in subjects]
+    widest, found = max(widths), dict[str, list[tuple[int, Finding]]]()
+    for number, subject in enumerate(subjects):
+        if widths[number] < widest and not subject.options.trg_max:  # then no row of it was cut
+            subject = replace(subject, options=replace(subject.options, trg_max=widest))
+        for finding in examine(subject):
+            found.setdefault(finding.code, []).append((number, finding))
+    if "missing-end" in found:
+        found.pop("cut-without-end", None)
+    return Findings(map(_merged, found.values()), subjects[0])
+
+
+def _draw(loader: Iterable[Any], batches: int | None, fields: Fields | None) -> list[Given]:
+    if isinstance(loader, Mapping) or not any(hasattr(loader, m) for m in ("__iter__", "__len__")):
+        remedy = "Pass something that yields batches, or give one batch to check_batch."
+        raise Enc2DecError(f"this {type(loader).__name__} is not a loader", remedy)
     if batches is not None and (not isinstance(batches, int) or batches < 1):
-        raise Enc2DecError(
-            f"batches cannot be {quoted(batches)}", "Give 1 or more, or None for all."
-        )
-    stated = Options.of(options).over(_own_options(loader))
-    subjects = []
+        raise Enc2DecError(f"batches cannot be {quoted(batches)}", "Give 1 or more, or None.")
+    drawn = []
     for number, batch in enumerate(islice(loader, batches)):
         try:
-            subjects.append(Subject.of(identify(_named(batch, fields), {}), stated))
+            drawn.append(identify(_named(batch, fields), {}))
         except Enc2DecError as error:
             raise Enc2DecError(f"in batch {number}, {error.cause}", error.remedy) from None
-    if not subjects:
+    if not drawn:
         raise Enc2DecError("the loader gave no batch", "Check its data, or make it again if spent.")
-
-    # The fullest batch shows the special ids best. And a row that fills a narrow batch was not cut.
-    fullest = max(subjects, key=lambda subject: sum(ids.size for ids in subject.ids.values()))
-    widest = max(
-        subject.ids["trg_out"].shape[1] if "trg_out" in subject.ids else 0 for subject in subjects
-    )
-    merged: dict[str, Finding] = {}
-    for number, subject in enumerate(subjects):
-        known = replace(subject.options, trg_max=stated.trg_max or _limit(subject, widest))
-        reading = (
-            fullest.reading
-            if subject.reading.ignore is None
-            else replace(fullest.reading, ignore=subject.reading.ignore)
-        )
-        for found in examine(replace(subject, options=known, reading=reading)):
-            earlier = merged.get(found.code)
-            if earlier is None or SEVERITIES.index(found.severity) < SEVERITIES.index(
-                earlier.severity
-            ):
-                merged[found.code] = replace(found, batches=(number,))
-            elif found.severity == earlier.severity:
-                merged[found.code] = replace(earlier, batches=(*earlier.batches, number))
-    return Findings(merged.values(), subjects[0])
+    return drawn
 
 
-def _limit(subject: Subject, widest: int) -> int | None:
-    return widest if "trg_out" in subject.ids and subject.ids["trg_out"].shape[1] < widest else None
+def _evidence(given: Given) -> tuple[bool, int]:
+    ignores = IGNORE_INDEX in given.tensors.get("trg_out", ())
+    return ignores, sum(tensor.size for tensor in given.tensors.values())
 
 
-def _own_options(loader: Any) -> Options:
-    """Our own loaders know their special ids."""
-    markers = getattr(getattr(loader, "sequences", None), "markers", None)
-    if markers is None:
-        return Options()
-    return Options(
-        padding_index=markers.trg_pad,
-        eos_index=markers.trg.after[0],
-        decoder_start_index=markers.start,
-        src_padding_index=markers.src_pad,
-    )
+def _merged(sightings: list[tuple[int, Finding]]) -> Finding:
+    worst = min((finding for _, finding in sightings), key=lambda f: SEVERITIES.index(f.severity))
+    return replace(worst, batches=tuple(n for n, f in sightings if f.severity == worst.severity))
 
 
 def _named(batch: Any, fields: Fields | None) -> Any:

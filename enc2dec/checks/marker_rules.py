@@ -111,7 +111,8 @@ def doubled_special(batch: Subject) -> Seen | None:
         side, marks[name] = batch.side(name), np.zeros(ids.shape, np.bool_)
         for token, index in (("<start>", side.bos), ("<end>", side.eos)):
             cells = among(ids, index) & batch.filled[name]
-            if name == "trg_in" and index == side.eos:  # BART and fairseq start with it
+            # BART and fairseq start with <end>. BERT starts with [CLS], which its labels have too.
+            if name == "trg_in" and (index == side.eos or batch.reading.convention == "bert"):
                 cells &= ~batch.opening
             if (twice := cells & later(cells)).any():
                 marks[name] |= twice

@@ -19,8 +19,8 @@ NAMES = {
     "decoder_input dec_input target_in target_input",
     "trg_out": "trg_out labels tgt_out tgt_output trg_output tgt_y trg_y label decoder_target "
     "decoder_output target_out target targets target_ids trg tgt trg_ids tgt_ids",
-    "src_mask": "src_key_padding_mask src_padding_mask src_pad_mask attention_mask src_mask "
-    "encoder_mask",
+    "src_mask": "src_key_padding_mask src_padding_mask src_pad_mask "
+    "memory_key_padding_mask attention_mask src_mask encoder_mask",
     "trg_mask": "tgt_key_padding_mask tgt_padding_mask trg_padding_mask decoder_attention_mask "
     "trg_mask",
     "causal_mask": "causal_mask tgt_mask decoder_mask look_ahead_mask subsequent_mask",

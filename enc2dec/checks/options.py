@@ -58,7 +58,7 @@ def _valid(name: str, value: Any) -> Any:
         value = value.item() if getattr(value, "shape", None) == () else value
         value = value.lower() if isinstance(value, str) else value
         if isinstance(value, str | int) and value in _CHOICES[name]:
-            return value
+            return bool(value) if name == "batch_first" else value
         wanted = f"one of {', '.join(map(str, _CHOICES[name]))}"
     else:
         least = -(2**31) if name.endswith("index") else 1

@@ -8,7 +8,7 @@ import numpy as np
 from enc2dec.checks.names import ROLES
 from enc2dec.checks.options import OPTIONS
 from enc2dec.errors import Enc2DecError
-from enc2dec.text import quoted
+from enc2dec.text import counted, quoted
 
 MAX_CHARACTERS = 1_000_000
 MAX_AXES = 4
@@ -98,7 +98,7 @@ def _array(text: str, start: int, path: str) -> tuple[Any, int]:
         elif closing:
             row = open_lists.pop()
             if len(row) != (width := widths.setdefault(len(open_lists), len(row))):
-                cause = f"this row has {len(row):,} cells, but the first has {width:,}"
+                cause = f"this row has {counted(len(row), 'cell')}, but the first has {width:,}"
                 raise refuse(cause, "Pad the rows of a tensor to one width.", match.end())
             if not open_lists:
                 try:

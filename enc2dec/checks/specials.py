@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from enc2dec.checks.arrays import among
-from enc2dec.checks.conventions import Tensors, detect
+from enc2dec.checks.conventions import Convention, Tensors, detect
 from enc2dec.checks.masks import hidden_ids
 from enc2dec.checks.names import Given
 from enc2dec.checks.options import Options
@@ -59,9 +59,10 @@ def settle(given: Given, ids: Tensors, options: Options) -> Reading:
     src_hidden, trg_hidden = hidden_ids(given, ids, options)
     found = detect(ids, trg_hidden if len(trg_hidden) else src_hidden, stated, options.convention)
     guessed = tuple(role for role in _OPTIONS if role not in stated)
-    marked = any(among(cells, found.start, found.eos).any() for cells in ids.values())
+    start = None if found.start == found.pad else found.start
+    marked = any(among(cells, start, found.eos).any() for cells in ids.values())
     if not (marked or options.convention or "eos" in stated or "bos" in stated):
-        found = replace(found, name="custom", bos=None, eos=None, unk=stated.get("unk"))
+        found = Convention("custom", found.pad, bos=None, eos=None, unk=stated.get("unk"))
     size = options.vocab_size or (words.size if words else None)
     src = trg = Side(found.pad, found.bos, found.eos, found.unk, size, words)
 
@@ -81,13 +82,14 @@ def settle(given: Given, ids: Tensors, options: Options) -> Reading:
     if ignore is None and "trg_out" in ids and (theirs or IGNORE_INDEX in ids["trg_out"]):
         ignore = IGNORE_INDEX
 
+    starts: list[int | None]
     if options.decoder_start_index is not None:
         starts = [options.decoder_start_index]
     elif options.convention not in (None, "transformers"):
-        starts = [found.start]  # type: ignore[list-item]  # None is dropped below
+        starts = [found.start]
     elif found.name == "custom" and found.bos is None and found.eos is None:
         starts = []
     else:  # BART and fairseq start with <end>. T5 and Marian, having no <start>, with <pad>.
         may_pad = found.bos in (None, found.eos) or ignore == IGNORE_INDEX
-        starts = [found.bos, found.eos, found.pad if may_pad else None]  # type: ignore[list-item]
+        starts = [found.bos, found.eos, found.pad if may_pad else None]
     return Reading(found.name, src, trg, tuple(i for i in starts if i is not None), ignore, guessed)

@@ -19,6 +19,7 @@ from enc2dec.checks.names import ID_TENSORS, Given
 from enc2dec.checks.options import Options
 from enc2dec.checks.specials import Reading, Side, settle
 from enc2dec.ragged import Bools, Ints
+from enc2dec.vocab import IGNORE_INDEX
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +36,12 @@ class Subject:
     """Those that lay otherwise than the caller said."""
 
     @classmethod
-    def of(cls, given: Given, options: Options) -> Self:
+    def of(cls, given: Given, options: Options, reading: Reading | None = None) -> Self:
         options = options.over(given.options)
         given = masks.sorted_by_shape(given)
         ids = {name: as_ids(given.tensors[name]) for name in ID_TENSORS if name in given.tensors}
-        reading = settle(given, ids, options)
-        turned = set(ids) if options.batch_first in (False,) else set()
+        reading = reading or settle(given, ids, options)
+        turned = set(ids) if options.batch_first is False else set()
         swapped = swapped_axes({n: i.T if n in turned else i for n, i in ids.items()}, reading)
         turned ^= swapped
         ids = {name: cells.T if name in turned else cells for name, cells in ids.items()}
@@ -78,8 +79,7 @@ class Subject:
     @cached_property
     def filled(self) -> dict[str, Bools]:
         """The cells that hold neither the pad nor what a loss ignores."""
-        ignored = [self.reading.ignore, -100]
-        ignored = [index for index in ignored if index is not None and index < 0]
+        ignored = (IGNORE_INDEX, min(self.reading.ignore or 0, 0) or None)
         return {n: ~among(ids, self.side(n).pad, *ignored) for n, ids in self.ids.items()}
 
     @cached_property

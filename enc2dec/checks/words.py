@@ -45,7 +45,7 @@ def words_of(tokenizer: Any) -> Words:
     special = {}
     for role, (ours, theirs, spellings) in _ROLES.items():
         index = getattr(tokenizer, ours, getattr(tokenizer, theirs, None))
-        if index is None and not hasattr(tokenizer, ours):
+        if index is None and (role in ("bos", "eos") or not hasattr(tokenizer, ours)):
             index = next((spelled[token] for token in spellings if token in spelled), None)
         if index is not None:
             special[role] = int(index)

@@ -18,7 +18,7 @@ from enc2dec.ui.state import visitor
 FIRST = next(iter(EXAMPLES.values()))
 NUMBERS = ("padding_index", "bos_index", "eos_index", "unk_index", "ignore_index", "vocab_size")
 STYLE = """<style>
-.st-key-check_text textarea { font: 0.8rem/1.3 "Source Code Pro", monospace; white-space: pre; overflow-x: auto; }
+.st-key-check_text textarea { font: 0.87rem/1.3 "Source Code Pro", monospace; padding: 0.5rem; }
 </style>"""
 
 
@@ -73,6 +73,9 @@ def choices(bench: Bench) -> None:
     def say(name: str, value: Any) -> None:
         bench.options = {k: v for k, v in (bench.options | {name: value}).items() if v is not None}
 
+    def turn(time_major: bool) -> None:
+        say("batch_first", False if time_major else None)
+
     def option(name: str) -> dict[str, Any]:
         return controls.bound(f"check_{name}", bench.options.get(name), partial(say, name))
 
@@ -93,19 +96,21 @@ def choices(bench: Bench) -> None:
             key=f"check_file{bench.uploads}",
             on_change=bench.receive,
         )
-    with st.popover("Ids and convention", icon=":material/tune:"):
+    with st.popover("Ids and convention", icon=":material/tune:"), st.container(width=420):
         draw.say("What is left empty is read from the batch, or detected.")
         names, tied = get_args(ConventionName), option("convention")
         controls.show(st.selectbox, "Convention", names, placeholder="Detect", **tied)
         for name, column in zip(NUMBERS, st.columns(3) + st.columns(3), strict=True):
             column.number_input(name, value=None, step=1, placeholder="Detect", **option(name))
         lying = "batch_first" in bench.options
-        turn = lambda on: say("batch_first", False if on else None)  # noqa: E731
         controls.show(st.toggle, "Time-major", **controls.bound("check_lying", lying, turn))
         use = partial(setattr, bench, "app_tokenizers")
         tied = controls.bound("check_tokenizers", bench.app_tokenizers, use)
         controls.show(st.toggle, "Decode with the sidebar's tokenizers", **tied)
-    if (example := bench.example) and example.code:
+    if bench.upload:
+        st.button("Back to the paste", on_click=bench.write, args=(bench.text,))
+        draw.say(bench.upload[0], "name")
+    elif (example := bench.example) and example.code:
         broken = bench.text != example.repaired
         st.button(
             "Repair it for me" if broken else "Break it again",
@@ -116,14 +121,10 @@ def choices(bench: Bench) -> None:
 
 
 def editor(bench: Bench) -> None:
-    if bench.upload:
-        draw.say(bench.upload[0], "name")
-        st.button("Back to the paste", on_click=bench.write, args=(bench.text,))
-        return
     st.html(STYLE)
     controls.show(
         st.text_area,
-        "Edit this, or paste your own `print(batch)`. Ctrl+Enter checks it.",
+        "Edit, or paste your `print(batch)`. Then Ctrl+Enter.",
         height=440,
         **controls.bound("check_text", bench.text, bench.write),
     )

@@ -28,14 +28,17 @@ function draw(root, { grids, findings }) {
     }
     return node;
   };
+  // A large batch would push its findings, and the tensors at fault, off the screen.
+  const large = tallest > 4 || widest > 9;
+  const rank = (grid) => (large && grid.marks[0]?.[0] === 0 ? -1 : 0);
   const stack = (...names) => {
-    const present = names.map((name) => grids[name]).filter(Boolean);
+    const present = names.map((name) => grids[name]).filter(Boolean).sort((a, b) => rank(a) - rank(b));
     const columns = Math.max(...present.map((grid) => grid.ids[0].length));
-    return present.length > 0 && el(".side", { style: `--wide: ${columns}` }, present.map(drawn));
+    return present.length > 0 && el(".side", { style: `--wide: ${columns}; order: ${rank(present[0])}` }, present.map(drawn));
   };
   const card = (finding, at) =>
     el(`.card.${finding.severity}`, { "data-key": `finding${at}`, "data-code": finding.code },
-      el("span.badge", {}, finding.severity), el("p", {}, el("b", {}, finding.code), " ", finding.message),
+      el("span.badge", {}, finding.severity), el("p", {}, el("b", {}, `${finding.code}:`), " ", finding.message),
       el("span.muted", {}, "Symptom"), el("p", {}, finding.symptom),
       el("span.muted", {}, "Fix"), el("p", {}, finding.remedy));
 
@@ -44,16 +47,16 @@ function draw(root, { grids, findings }) {
   const sides = [stack("src", "src_mask", "causal_mask"), stack("trg_in", "trg_out", "trg_mask")];
   const picture = [el(`.sides.${worded ? "worded" : ""}`, {}, sides), key];
   const cards = el(".cards", {}, findings.map(card));
-  // A large batch would push its findings off the screen.
-  root.append(...(tallest > 4 || widest > 9 ? [cards, ...picture] : [...picture, cards]));
+  root.append(...(large ? [cards, ...picture] : [...picture, cards]));
   if (decoded && !worded) root.append(sentences(grids));
 }
 
 function sentences(grids) {
+  const along = (grid, rows) => (grid.turned ? rows[0].map((_, at) => rows.map((row) => row[at])) : rows);
   const rows = ["src", "trg_in", "trg_out"].map((name) => grids[name]).filter(Boolean).map((grid) => [
     el(".caption", {}, el("b", {}, grid.title), " decoded"),
-    grid.ids.map((ids, row) => el(".tokens", {}, el("span.id", {}, grid.first_row + row),
-      ids.map((id, column) => grid.cell_roles[row][column] !== "pad" && chip({ label: grid.labels[id], role: grid.cell_roles[row][column] })))),
+    along(grid, grid.ids.map((ids, row) => ids.map((id, at) => ({ label: grid.labels[id], role: grid.cell_roles[row][at] }))))
+      .map((tokens) => el(".tokens", {}, tokens.filter((token) => token.role !== "pad").map((token) => chip(token)))),
   ]);
   return el("details", {}, el("summary", {}, "The rows as tokens"), rows);
 }
