@@ -105,7 +105,7 @@ def are_codes(cells: Sequence[str]) -> bool:
     if {"source", "target"} <= {plain_role(name) for name in names if name.isidentifier()}:
         return True
     coded = all(may_be_label(name) or re.fullmatch("[a-z]{2,3}", name) for name in names)
-    known = any(may_be_label(name) or meaning(name) for name in names)
+    known = any(map(may_be_label, names)) or all(map(meaning, names))  # not "no" and "non"
     return coded and known and len(set(names)) == len(names)
 
 

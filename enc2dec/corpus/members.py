@@ -19,7 +19,7 @@ _PAPERS = re.compile(
 )
 _HOLDS_PAIRS = {"tsv", "csv", "json", "jsonl", "parquet", "xlsx", "tmx", "xlf", "xliff"}
 _ENDINGS = {"txt", "sgm", "xml", "gz", "bz2", "xz", "zst"}
-_OPUS = re.compile(r"(.*)\.(\w+)-(\w+)\.(\2|\3)")
+_OPUS = re.compile(r"(.*)\.(\w+)-(\w+)\.(?:(\2|\3)|ids|xml|scores)")
 _PEEKED = 200
 
 
@@ -92,20 +92,18 @@ def _words(member: Member) -> list[str]:
 def _side(member: Member) -> str:
     """The last word of "train.de" or "source.txt", if that is a language or a role."""
     if opus := _OPUS.fullmatch(member.name):  # "News.en-kab.kab", in any language
-        return opus[4]
+        return opus[4] or ""
     words = _words(member)
     labels = [word for word in words if meaning(word)]
     if _HOLDS_PAIRS.intersection(words) or words[-1] in ("ids", "scores") or not labels:
         return ""
     # "en-de.xml" names both languages, so it is neither side.
-    return (
-        "" if re.search(r"\b[a-z]{2,3}(_\w+)?-[a-z]{2,3}(_\w+)?\.xml$", member.name) else labels[-1]
-    )
+    return "" if re.search(r"\b[a-z]{2,3}-[a-z]{2,3}\.xml$", member.name) else labels[-1]
 
 
 def _stem(member: Member) -> tuple[str, ...]:
-    if opus := re.fullmatch(r"(.*)\.(\w+)-(\w+)\.(\2|\3|ids|xml|scores)", member.name):
-        return (opus[1].rpartition("/")[2],)
+    if opus := _OPUS.fullmatch(member.name):  # en-de.de and en-fr.fr are not aligned
+        return opus[1].rpartition("/")[2], opus[2], opus[3]
     return tuple(w for w in _words(member) if not meaning(w) and w not in ("ids", "scores"))
 
 

@@ -42,8 +42,8 @@ def scores_tab(audit: Audit) -> None:
     flagged = len(rows_with(report, "bad-translation"))
     draw.takeaway(
         f"Line {corpus.lines[order[0]]} looks least like a translation. "
-        f"{flagged:,} of {counted(len(corpus), 'pair')} ({percent(flagged / len(corpus))}) "
-        "are flagged as bad translations."
+        f"Flagged as bad translations: {flagged:,} of {counted(len(corpus), 'pair')} "
+        f"({percent(flagged / len(corpus))})."
     )
     audit.draw(scores_view(report, corpus), "audit_scores")
     draw.say(SCORES)

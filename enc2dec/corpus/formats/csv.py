@@ -74,6 +74,9 @@ def split_rows(file: TextFile, separator: str, options: Options, spaced: bool = 
     except csv.Error:
         cause = "a quotation mark opens a cell here, but none closes it at the end of the cell"
         remedy = "Repair it or, if quotes are text, turn the quoting option off (--no-quoting)."
+        if '\\"' in file.lines[line - 1]:
+            cause = "a quotation mark in a cell is escaped by a backslash, as Spark writes it"
+            remedy = "Export it with such marks doubled (in Spark, escape='\"'), or as Parquet."
         raise Enc2DecError(cause, remedy, file.name, line) from None
     if any("\r" in text for text in file.lines):
         return [(n, tuple(cell.replace("\ud800", "\r") for cell in cells)) for n, cells in rows]

@@ -32,7 +32,7 @@ def read(document: Document, options: Options) -> Table:
                 left_out[heading] = None
             else:
                 cells.setdefault(heading, []).extend(texts)
-    except (pa.ArrowException, OSError, UnicodeError):
+    except (pa.ArrowException, OSError, UnicodeError, KeyError):  # the last, for a lost column
         raise damaged("Parquet", document.name) from None
     kept = [heading for heading in cells if heading not in left_out]
     columns = [Column(number, heading, cells[heading]) for number, heading in enumerate(kept, 1)]

@@ -5,6 +5,7 @@ from typing import Any
 
 from enc2dec.corpus.compression import damaged
 from enc2dec.corpus.document import Document
+from enc2dec.corpus.formats.xlsx_formulas import lost_to_formulas
 from enc2dec.corpus.formats.xlsx_size import check_size
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import PREVIEWED, name_option
@@ -46,6 +47,12 @@ def read(document: Document, options: Options) -> Table:
             "1.50 becomes 1.5, unless the cell holds text."
         )
         notes.append(Note(message, "typed-cells", name, typed))
+    if any("" in row for row in values) and (lost := lost_to_formulas(document.file, values)):
+        message = (
+            f"A formula with no value was read as empty ({name_lines(lost)}). "
+            "If it is text that begins with =, + or -, give its cell the format Text."
+        )
+        notes.append(Note(message, "formulas", name, lost))
     return tabulate(rows, name, options, notes)
 
 

@@ -30,6 +30,10 @@ def check_size(file: Upload) -> None:
     limits.check_unpacked(max(copies, 8 * area), packed, file.name)
 
 
+def column_number(letters: bytes) -> int:
+    return sum(26**place * (letter - 64) for place, letter in enumerate(reversed(letters)))
+
+
 def _extent(sheet: bytes) -> tuple[int, int]:
     """At most how many rows and columns a sheet has. A cell with no place follows the last.
 
@@ -39,6 +43,6 @@ def _extent(sheet: bytes) -> tuple[int, int]:
     loose = re.split(rb"<(?:\w+:)?row\b", sheet) if _UNPLACED.search(sheet) else []
     places = (_PLACED if loose else _FILLED).findall(sheet)
     last = max({letters.upper() for letters, _ in places}, key=lambda c: (len(c), c), default=b"")
-    width = sum(26**place * (letter - 64) for place, letter in enumerate(reversed(last[:4])))
+    width = column_number(last[:4])
     height = max((int(row[:12]) for _, row in places), default=0)
     return height + len(loose), width + max((len(_UNPLACED.findall(r)) for r in loose), default=0)

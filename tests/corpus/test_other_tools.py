@@ -1,4 +1,4 @@
-"""Headings and names as other people's tools write them, and the direction that they give."""
+"""Files as other people's tools write them: their headings, names, direction and quirks."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ import pytest
 
 from enc2dec.corpus import Unclear, Upload, read_corpus
 from tests.corpus.reading import noted, pairs, read, refusal
-from tests.corpus.writing import json_lines, parquet, tmx, zipped
+from tests.corpus.writing import json_lines, parquet, tmx, workbook, zipped
 
 PAIRS = [(f"I have {n}, or so.", f"Mám jich asi {n}.") for n in range(30)]
 SRC, TRG = ("".join(f"{text}\n" for text in side) for side in zip(*PAIRS, strict=True))
@@ -51,6 +51,10 @@ def test_unknown_words_above_sentences_are_noted():
     assert (len(corpus), noted(corpus)["possible-header"]) == (31, (1,))
 
 
+def test_a_short_pair_above_sentences_is_kept():
+    assert pairs(read(table([{"no": a, "non": b} for a, b in PAIRS]))) == [("no", "non"), *PAIRS]
+
+
 @pytest.mark.parametrize(
     "record",
     [
@@ -79,6 +83,11 @@ def test_an_opus_archive_of_any_language(language):
     assert isinstance(refusal(data, src="fr"), Unclear)
 
 
+def test_sides_of_two_corpora_in_one_archive_are_not_paired():
+    data = zipped({f"News.en-{pair}.{side}": SRC for pair in ("de", "fr") for side in ("en", pair)})
+    assert isinstance(refusal(data, src="de", trg="fr"), Unclear)
+
+
 def test_two_files_in_the_other_order_than_the_options_are_noted():
     files = Upload("a.cs", TRG.encode()), Upload("a.en", SRC.encode())
     assert "direction" in noted(read_corpus(*files, src="en", trg="cs"))
@@ -89,6 +98,25 @@ def test_two_files_in_the_other_order_than_the_options_are_noted():
 def test_the_csv_module_on_windows_doubles_each_cr(delimiter):
     text = table([{"src": a, "trg": b} for a, b in PAIRS], delimiter=delimiter)
     assert pairs(read(text.replace("\n", "\r\n"))) == PAIRS
+
+
+def test_parquet_whose_schema_lost_a_column_is_damaged():
+    assert "damaged" in refusal(parquet([{"en": "a", "zq": "b"}]).replace(b"zq", b"zz", 1)).cause
+
+
+def test_backslash_escapes_are_named():
+    text = table([{"en": 'Say "hi", Jo', "cs": "Ahoj"}], doublequote=False, escapechar="\\")
+    assert ("backslash" in refusal(text).cause, refusal(text).line) == (True, 2)
+
+
+def test_text_that_became_a_formula_is_noted():
+    rows = [("en", "cs"), ("=1+1", "dva"), ("sun", None), ("sea", "#NAME?"), ("sky", "nebe")]
+    assert noted(read(workbook(Sheet=rows)))["formulas"] == (2, 4)
+
+
+def test_estonian_is_not_taken_for_western():
+    text = "Hello\t" + "Täna öösel sõitsime üle jõe. " * 12 + "Tšiili.\n"
+    assert "cp1257" in [answer.value for answer in refusal(text.encode("cp1257")).answers]
 
 
 @pytest.mark.parametrize(
