@@ -104,8 +104,7 @@ def later(cells: Array, steps: int = 1) -> Array:
 
 def rows_with(cells: Bools) -> Bools:
     """[rows, 1], which broadcasts over the cells again."""
-    rows: Bools = cells.any(1, keepdims=True)
-    return rows
+    return np.asarray(cells.any(1, keepdims=True))
 
 
 def share_of_rows(cells: Bools) -> float:

@@ -75,7 +75,7 @@ class Example:
     repaired: str
 
 
-def _broken(title: str, code: str, sound: Parts | None = None, **changes: Any) -> Example:
+def _broken(title: str, code: str, sound: Parts | None = None, /, **changes: Any) -> Example:
     sound = _plain() | (sound or {})
     text = printed(sound | changes)
     return Example(title, code, text, printed(sound))

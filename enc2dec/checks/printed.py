@@ -48,8 +48,11 @@ def parse_printed(text: str, path: str = "the paste") -> dict[str, Any]:
     while match := _OUTSIDE.search(text, at):
         at = match.end()
         if word := (match["word"] or "").lower():
-            # In "src batch: tensor(", the known name wins over the words around it.
-            label = word if word in ROLES or not (label in ROLES or word in _WRAPPERS) else label
+            # In "src batch: tensor(", the known name wins. "Decoder input" is a name too.
+            if f"{label}_{word}" in ROLES:
+                label = f"{label}_{word}"
+            elif word in ROLES or not (label in ROLES or word in _WRAPPERS):
+                label = word
         elif match["setting"]:
             found[match["setting"]] = _setting(match["setting"], match["value"])
         elif match["dtype"] and latest and "float" in match["dtype"]:

@@ -56,6 +56,11 @@ def test_suffixes_shapes_and_labels_around_a_print():
     assert (read["source"].tolist(), read["ignore_index"]) == ([[5, 6]], -100)
 
 
+def test_a_name_may_be_two_words():
+    read = parse_printed("src: [[5]]\nsrc mask: [[1]]\nDecoder input: [[1]]")
+    assert list(read) == ["src", "src_mask", "decoder_input"]
+
+
 def test_printed_dicts_tuples_and_lists_check_like_the_batch():
     batch = collated("t5", 0, rows=3)
     batch["labels"][1, 0] = -7
