@@ -21,6 +21,8 @@ MAX_CHIPS = 12
 def map_view(found: LimitMap, budget: int, now: tuple[int | None, int | None]) -> View:
     """Picking a cell emits its [src_max, trg_max]."""
     peaks = [cell.peak_bytes for cell in found.cells.values()] or [0]
+    # At least a fifth of the peak, or nearly equal figures would span all the colours.
+    spread = max(1, max(peaks) - min(peaks), max(peaks) // 5)
     most_lost = max((cell.token_share for cell in found.cells.values()), default=0) or 1
     chosen = now[0] or found.src_limits[-1], now[1] or found.trg_limits[-1]
 
@@ -28,7 +30,7 @@ def map_view(found: LimitMap, budget: int, now: tuple[int | None, int | None]) -
         cell = found.cells.get(limits)
         return cell and {
             "peak": byte_size(cell.peak_bytes),
-            "heat": (cell.peak_bytes - min(peaks)) / max(1, max(peaks) - min(peaks)),
+            "heat": (cell.peak_bytes - min(peaks)) / spread,
             "lost": percent(cell.token_share),
             "share": cell.token_share / most_lost,
             "pairs": percent(cell.pair_share),

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from textwrap import fill, indent
 
-from enc2dec.config import CorpusSettings, TokenizerSettings
+from enc2dec.config import BlockSettings, CorpusSettings, TokenizerSettings
 from enc2dec.config.document import _seen_from
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
@@ -77,8 +77,10 @@ def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, 
         corpus = CorpusSettings(paths=(PAIRS,), src="src", trg="trg")
         rows = ({"src": pair.src, "trg": pair.trg} for pair in pipe.corpus)
         texts[PAIRS] = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    # [blocks] is no part of a plan, and may name files and code that the folder lacks.
+    config = plan.config.replace(corpus=corpus, tokenizer=saved, blocks=BlockSettings())
     return {
-        "enc2dec.toml": plan.config.replace(corpus=corpus, tokenizer=saved).to_toml(),
+        "enc2dec.toml": config.to_toml(),
         **texts,
         **{name: script(name) for name in SCRIPTS},
         "plan.txt": _account(plan, PAIRS in texts),

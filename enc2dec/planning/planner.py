@@ -11,7 +11,7 @@ from enc2dec.config import BatchSettings, Config, ModelSettings, Order
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS, CostModel, EpochMemory, cost_model
-from enc2dec.memory.cost import Model, device_kind
+from enc2dec.memory.cost import Model
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning.alternatives import COVERED, does_not_fit, find_alternatives
 from enc2dec.planning.curve import trace_curve
@@ -100,7 +100,7 @@ def _pipeline(
         remedy = "Pass a Corpus, a Config or a Pipeline."
         raise Enc2DecError(f"{quoted(source)} cannot be planned for", remedy)
     if device is not None:
-        device = device_kind(device)  # "cuda:1" and torch devices too
+        device = str(device).partition(":")[0]  # only its kind matters
     if isinstance(model, CostModel):
         if device not in (None, model.device):
             cause = f"the cost model is for {model.device}, and not for {device}"

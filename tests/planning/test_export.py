@@ -156,3 +156,8 @@ def test_each_toolkit_would_keep_the_same_pairs(limits, src_end):
             str(n) for n in (toolkit.src_limit, toolkit.trg_limit, plan.config.batching.max_tokens)
         ]
     assert not markers
+
+
+def test_a_text_for_blocks_stays_behind(pipe, tmp_path):
+    export_plan(plan_training(pipe.replace(blocks={"text_source": "mine:text"})), tmp_path / "out")
+    assert Config.load(tmp_path / "out" / "enc2dec.toml").blocks == Config().blocks

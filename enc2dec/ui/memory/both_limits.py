@@ -26,8 +26,9 @@ def tab(pipe: Pipeline) -> None:
     draw.takeaway(_story(found, budget))
     draw.view(map_view(found, budget, (settings.src_max, settings.trg_max)), "limit_map", choose)
     draw.say(
-        "Each square is a whole epoch: its worst batch, and the tokens lost. Darker needs more "
-        f"memory, and ✕ more than the device's room of {byte_size(budget)}. Click one to use it."
+        "Each square is a whole epoch: its worst batch, and the tokens lost. A stronger "
+        f"colour needs more memory, and ✕ more than the room of {byte_size(budget)}. Click one to "
+        "use it."
     )
 
 

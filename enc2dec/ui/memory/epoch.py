@@ -97,7 +97,7 @@ def _measure(pipe: Pipeline, suggested: int) -> None:
             placeholder=f"batch {suggested}",
             label_visibility="collapsed",
             key="measured_batch",
-            width=130,
+            width=160,
         )
         batch = suggested if chosen is None else chosen
         rows, src, trg = pipe.plan().shape(batch)

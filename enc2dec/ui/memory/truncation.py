@@ -11,6 +11,9 @@ from enc2dec.text import byte_size, percent
 from enc2dec.ui import draw, snippet
 from enc2dec.ui.state import visitor
 
+WORTHWHILE = 0.02
+"""A limit that saves a smaller share of the memory is neither offered nor drawn."""
+
 
 def tab(pipe: Pipeline) -> None:
     memory, tradeoff, settings = pipe.memory(), pipe.tradeoff(), pipe.config.batching
@@ -72,7 +75,7 @@ def _story(pipe: Pipeline, tradeoff: Tradeoff, now: LimitCost) -> None:
             f"{story}. The budget drops {percent(now.token_share)} of the tokens: a limit would "
             "cut those rows instead."
         )
-    elif best := tradeoff.best(token_share=0.05):
+    elif (best := tradeoff.best(token_share=0.05)) and tradeoff.saved(best) >= WORTHWHILE:
         limits = {"batching": {"src_max": best.src_max, "trg_max": best.trg_max}}
         story += f". Limits of {best.src_max} would take {effect(best)}."
         draw.offer(story, f"Try limits of {best.src_max}", lambda: visitor().change(**limits))
@@ -94,9 +97,10 @@ def _charts(pipe: Pipeline, tradeoff: Tradeoff, now: LimitCost) -> None:
         )
         draw.chart(figure, "cut_lengths", "Lengths, and where the limits cut")
     with right:
-        if max(map(tradeoff.saved, tradeoff.sweep)) >= 0.02:
+        if max(map(tradeoff.saved, tradeoff.sweep)) >= WORTHWHILE:
             draw.chart(tradeoff_figure(tradeoff, now), "tradeoff", "Loss against saving")
         else:
             refills = settings.budgeted and tradeoff.unlimited.peak_moment != "update"
             why = "the budget refills each batch" if refills else "weights dominate"
-            draw.notes([f"Here no limit down to the median length saves even 2%: {why}."])
+            little = f"saves even {WORTHWHILE:.0%}"
+            draw.notes([f"Here no limit down to the median length {little}: {why}."])
