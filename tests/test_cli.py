@@ -92,7 +92,7 @@ def test_one_side_of_a_table_and_its_unknown_words(cli):
     [
         ("inspect missing.tsv", "missing.tsv: there is no such file"),
         ("show three two", "three has 3 lines but two has 2"),
-        ("show latin", "latin, line 2"),
+        ("show latin --encoding utf-8", "latin, line 2"),
         ("show binary", "binary"),
         ("show empty", "empty"),
         ("show two two --line 9", "no pair starts on line 9"),
@@ -104,7 +104,7 @@ def test_one_side_of_a_table_and_its_unknown_words(cli):
         ("train-tokenizer --config empty -o empty", "would overwrite"),
         ("train-tokenizer two --kind char --word2id", "cannot say how a char tokenizer"),
         ("show --src fr", "the built-in sample has no such option"),
-        ("train-tokenizer empty", "empty: the file has no text"),
+        ("train-tokenizer empty", "empty: the corpus is empty"),
         ("decode t.json two", 'two, line 1: "x" is not an id'),
         ("decode t.json --ids 0,1,0", "holds a line break"),
         ("app missing.tsv", "no such file"),

@@ -66,6 +66,9 @@ def split_lines(text: str, name: str) -> TextFile:
 
 
 def unify_line_ends(text: str, name: str) -> tuple[str, list[Note]]:
+    if text.endswith("\x1a"):  # as DOS's `copy a+b` leaves it
+        text, notes = unify_line_ends(text.rstrip("\x1a"), name)
+        return text, [Note(f"{name} ends in Ctrl-Z, which was left out.", "ctrl-z", name), *notes]
     # As Python's csv module writes on Windows, to a file opened without newline="".
     if "\r\r\n" in text and text.count("\r\r\n") == text.count("\r\n") > 1:
         note = Note(f"The lines of {name} end in CR CR LF.", "cr-line-ends", name)

@@ -48,3 +48,13 @@ def test_missing_files_and_folders(tmp_path):
         read_corpus(tmp_path / "absent.tsv")
     with pytest.raises(Enc2DecError, match="folder"):
         read_corpus(tmp_path)
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_a_closing_ctrl_z_is_left_out_and_noted(tmp_path, separator):
+    (path := tmp_path / "a").write_bytes(
+        b"en|es\r\nsun|sol\r\n\x1a".replace(b"|", separator.encode())
+    )
+    corpus = read_corpus(path)
+    assert (corpus.src, corpus.trg) == (("sun",), ("sol",))
+    assert "ctrl-z" in [note.code for note in corpus.notes]
