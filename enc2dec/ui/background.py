@@ -84,10 +84,7 @@ def gather(
     if wanted != desk.wanted or retry:
         desk.wanted, desk.paused = wanted, False
         desk.failed = {key: desk.failed[key] for key in wanted if key in desk.failed and not retry}
-    inline = (
-        corpus is not None
-        and sum(map(len, corpus.src)) + sum(map(len, corpus.trg)) < INLINE_CHARACTERS
-    )
+    inline = corpus is not None and corpus.characters < INLINE_CHARACTERS
 
     done: dict[str, _Outcome] = {}
     running = ""

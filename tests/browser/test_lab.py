@@ -25,7 +25,7 @@ def test_two_visitors_watch_one_run_and_then_step_through_it(visit, url):
     ann.get_by_role("button", name="Stop").click()
     expect(ann.get_by_role("button", name="Train")).to_be_enabled()
 
-    expect(takeaway(bob)).to_contain_text("Harmful: 0% exact")
+    expect(takeaway(bob)).to_contain_text("Harmful: 0% exact", timeout=300_000)  # two real runs
     expect(bob.locator("path.curve")).to_have_count(6)
     expect(bob.locator("th.healthy")).to_have_text("Healthy, step 100")
     bob.locator(".band").nth(3).hover()

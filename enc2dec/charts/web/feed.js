@@ -21,7 +21,7 @@ function tokenGrid({ title, shape, rows, used }) {
   const cell = (token, row, column) => {
     const counted = token.role === "pad" && used[row][column];
     const tip = token.label + (token.role !== "pad" ? "" : counted ? ", not ignored" : ", ignored");
-    const text = token.role === "pad" && !counted ? "" : token.label.replace(/^<(start|end|unk|pad)>$/, "$1");
+    const text = token.role === "pad" && (!counted || shape[1] > 12) ? "" : token.label.replace(/^<(start|end|unk|pad)>$/, "$1");
     return el(`.cell.${counted ? "unk.counted" : token.role}`, { "data-tip": tip }, el("bdi", {}, text));
   };
   const cells = rows.map((tokens, row) => tokens.map((token, column) => cell(token, row, column)));
