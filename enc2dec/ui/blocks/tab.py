@@ -49,8 +49,9 @@ def blocks_tab() -> None:
             f"{counted(len(starts), 'batch', 'batches')}. "
             f"The last {len(blocks.test):,} are held out."
         )
+    notes = blocks.notes  # now, since it changes `blocks`, which a job's thread may then be reading
     writing = generation.section(subject)
-    draw.notes(blocks.notes)
+    draw.notes(notes)
     if named := [key for key in text.UNOPENED if getattr(pipe.config.blocks, key)]:
         draw.notes([f"The app leaves {' and '.join(named)} alone. Upload a text below instead."])
     text.upload_panel()
