@@ -6,6 +6,7 @@ from enc2dec.checks import wording
 from enc2dec.checks.arrays import among, first, later, rows_with, span
 from enc2dec.checks.records import Seen
 from enc2dec.checks.subject import Subject
+from enc2dec.ragged import Bools
 from enc2dec.text import percent
 from enc2dec.vocab import IGNORE_INDEX
 
@@ -36,10 +37,10 @@ def axes_swapped(batch: Subject) -> Seen | None:
 def shape_mismatch(batch: Subject) -> Seen | None:
     rows = min(len(ids) for ids in batch.ids.values())
     width = min((ids.shape[1] for name, ids in batch.ids.items() if name != "src"), default=0)
-    marks = {}
+    marks: dict[str, Bools] = {}
     for name, ids in batch.ids.items():
         row, column = np.indices(ids.shape)
-        marks[name] = (row >= rows) | ((column >= width) & (name != "src"))
+        marks[name] = np.asarray((row >= rows) | ((column >= width) & (name != "src")))
     if not (marks := wording.marked(marks)):
         return None
     shapes = (

@@ -63,8 +63,8 @@ def masked_row(batch: Subject) -> Seen | None:
         if not _is_inverted(mask, show, hide)
     }
     if (causal := _causal(batch)) is not None and not np.triu(causal, 1).any():
-        blind = ~causal.any(axis=(0, 2))[:, None] & ~causal[0]
-        marks["causal_mask"] = blind & batch.real[_target(batch)].any(0)[:, None]
+        blind = ~rows_with(np.asarray(causal.any(0))) & ~causal[0]
+        marks["causal_mask"] = blind & rows_with(batch.real[_target(batch)].T)
     if not (marks := wording.marked(marks)):
         return None
     where = (f"{wording.rows(cells)} of {batch.name(role)}" for role, cells in marks.items())

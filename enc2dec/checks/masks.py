@@ -66,9 +66,9 @@ def fitted(mask: Bools, filled: Bools) -> tuple[Bools, bool]:
 
 def hidden_ids(given: Given, ids: Mapping[str, Ints], options: Options) -> list[Ints]:
     """The ids under the source's mask and under the target's. They are probably the pad."""
-    hidden = []
+    hidden: list[Ints] = []
     for role, name in (("src_mask", "src"), ("trg_mask", "trg_out")):
-        under = np.zeros(0, np.int64)
+        under: Ints = np.zeros(0, np.int64)
         if role in given.tensors and name in ids:
             mask = visible_cells(flat(given.tensors[role]), true_means(given, role, options))
             lying = [m for m in (mask, mask.T) if m.shape == ids[name].shape]

@@ -87,6 +87,11 @@ def test_independent_faults_are_all_reported_most_serious_first():
     assert found == ["mask-inverted", "causal-leak", "doubled-special", "heavy-padding"]
 
 
+def test_a_causal_mask_that_hides_a_step_from_itself_leaves_the_first_nothing():
+    (found,) = check_batch(trg_in=[[1, 5]], causal_mask=[[1, 1], [0, 1]], true_means="ignore")
+    assert (found.code, {cell.row for cell in found.cells}) == ("masked-row", {0})
+
+
 def test_markers_that_cannot_be_recognised_are_a_note():
     found = check_batch(trg_in=[[50, 60], [70, 80]], trg_out=[[60, 61], [80, 81]])
     assert [(f.code, f.severity) for f in found] == [("unknown-markers", "note")]
