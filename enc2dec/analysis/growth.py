@@ -1,5 +1,6 @@
 """Memory against length. Most parts grow with it, and attention with its square."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ class Growth:
 
     rows: int
     lengths: Ints
-    parts: dict[str, Ints]
+    parts: Mapping[str, Ints]
 
     @property
     def takeover(self) -> int | None:

@@ -24,7 +24,10 @@ def epoch_figure(memory: EpochMemory, budget: int) -> Figure:
     shown = step * np.arange(len(groups)) + groups.argmax(axis=1)
     over = peaks[shown] > budget
     hatched = {"color": ROLES["unk"], "pattern": {"shape": "/", "size": 5, "solidity": 0.75}}
-    kinds = {"fits": (shown[~over], {"color": ACCENT}), "overflows": (shown[over], hatched)}
+    kinds: dict[str, tuple[Ints, Figure]] = {
+        "fits": (shown[~over], {"color": ACCENT}),
+        "overflows": (shown[over], hatched),
+    }
     traces = [
         {
             "type": "bar",

@@ -27,8 +27,9 @@ def map_view(found: LimitMap, budget: int, now: tuple[int | None, int | None]) -
     chosen = now[0] or found.src_limits[-1], now[1] or found.trg_limits[-1]
 
     def drawn(limits: tuple[int, int]) -> Data | None:
-        cell = found.cells.get(limits)
-        return cell and {
+        if (cell := found.cells.get(limits)) is None:
+            return None
+        return {
             "peak": byte_size(cell.peak_bytes),
             "heat": (cell.peak_bytes - min(peaks)) / spread,
             "lost": percent(cell.token_share),

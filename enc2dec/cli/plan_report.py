@@ -7,7 +7,6 @@ from textwrap import fill
 from typing import Any
 
 from enc2dec.cli import output
-from enc2dec.errors import Note
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
 from enc2dec.planning import Choice, TrainingPlan
 from enc2dec.planning.verify import Verification
@@ -55,7 +54,7 @@ def print_plan(plan: TrainingPlan) -> None:
     limits = [(t.name, t.src_limit, t.trg_limit, t.counts) for t in toolkit_limits(plan)]
     for name, src, trg, counts in limits:
         _say(f"{name}: source {src:,}, target {trg:,}. {counts}", "- ")
-    output.print_notes(_input_notes(plan))
+    output.print_notes(plan.asked.input_notes)
 
 
 def _column(choice: Choice) -> dict[str, object]:
@@ -88,12 +87,6 @@ def print_verification(checked: Verification, plan: TrainingPlan) -> None:
     )
 
 
-def _input_notes(plan: TrainingPlan) -> list[Note]:
-    """What reading and encoding noted. What the limits lose is among the reasons."""
-    pipe = plan.asked
-    return [*pipe.corpus.notes, *pipe._encoded.notes(pipe.corpus.lines)]
-
-
 def plan_record(plan: TrainingPlan) -> dict[str, Any]:
     cost = plan.search.cost
     return {
@@ -110,7 +103,7 @@ def plan_record(plan: TrainingPlan) -> dict[str, Any]:
         "curve": [asdict(point) for point in plan.curve],
         "toolkits": [asdict(toolkit) for toolkit in toolkit_limits(plan)],
         "config": plan.config.model_dump(mode="json", exclude_none=True),
-        "notes": output.note_records([*_input_notes(plan), *plan.chosen.losses.notes]),
+        "notes": output.note_records([*plan.asked.input_notes, *plan.chosen.losses.notes]),
     }
 
 

@@ -116,7 +116,7 @@ class Config(Settings):
         """Write a TOML file, atomically, whose paths lead to the same files from where it lies."""
         protect_inputs(self.files, [path])
         folder = Path(path).expanduser().parent.resolve()
-        write_files({path: self.with_paths(lambda file: _seen_from(folder, file)).to_toml()})
+        write_files({path: self.with_paths(lambda file: seen_from(folder, file)).to_toml()})
 
     def with_paths(self, change: Callable[[str], str], folder: StrPath = "") -> Self:
         """A copy with `change` applied to every path. `folder` is where they start from now."""
@@ -133,7 +133,7 @@ def _relative(file: str) -> bool:
     return not (Path(file).is_absolute() or file.startswith("~"))
 
 
-def _seen_from(folder: Path, file: str) -> str:
+def seen_from(folder: Path, file: str) -> str:
     if not _relative(file):
         return file
     try:

@@ -10,7 +10,7 @@ from pathlib import Path
 from textwrap import fill, indent
 
 from enc2dec.config import BlockSettings, CorpusSettings, TokenizerSettings
-from enc2dec.config.document import _seen_from
+from enc2dec.config.document import seen_from
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
@@ -32,7 +32,7 @@ def export_plan(
     folder, config, corpus = Path(folder).expanduser(), plan.asked.config, plan.asked.corpus
     described = None
     if _opens_again(config.corpus, corpus):
-        described = config.with_paths(partial(_seen_from, folder.resolve())).corpus
+        described = config.with_paths(partial(seen_from, folder.resolve())).corpus
     texts = {folder / name: text for name, text in _plan_files(plan, described).items()}
     protect_inputs([*config.files, *corpus.paths, *protect], texts)
     for path, text in texts.items():

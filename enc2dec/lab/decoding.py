@@ -62,7 +62,8 @@ def answer_all(model: nn.Module, experiment: Experiment, src: Ints) -> list[Answ
 def decode(task: Task, run: Run, text: str, sampling: SamplingSettings | None = None) -> Decoding:
     """One text, with the odds at every step. Threads can share a run: this changes nothing."""
     sampling, experiment = sampling or SamplingSettings(), Experiment(task, run.settings)
-    src, written, odds = np.array([_source(task, text)]), [START], []
+    src, written = np.array([_source(task, text)]), [START]
+    odds: list[np.ndarray] = []
     generator = torch.Generator().manual_seed(sampling.seed)
     temperature = sampling.temperature if sampling.method == "probability" else 1.0
     while written[-1] != END and len(odds) < _most_steps(task):

@@ -63,8 +63,7 @@ class Experiment:
             batch_size=settings.batch_size,
             seed=settings.seed,
             pad_to_multiple_of=settings.pad_to,
-            **limits,
-        )
+        ).replace(**limits)
 
     def feed(self, batch: Arrays) -> Feed:
         """A batch from the loader, after the fault. Truncation has happened already."""

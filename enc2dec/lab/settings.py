@@ -1,6 +1,6 @@
 """What one run is. Every setting has a ceiling, so that no run can be large."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -45,7 +45,7 @@ class LabSettings(Settings):
     @property
     def model(self) -> ModelSettings:
         # No dropout: it would draw from the global random state, and twins would differ by luck.
-        sizes = {"d_model": self.d_model, "d_ff": 2 * self.d_model, "heads": 4}
+        sizes: dict[str, Any] = {"d_model": self.d_model, "d_ff": 2 * self.d_model, "heads": 4}
         return ModelSettings(arch=self.arch, encoder_layers=1, decoder_layers=1, dropout=0, **sizes)
 
     def with_fault(self, fault: FaultName) -> Self:

@@ -60,7 +60,7 @@ class Bench:
     def check(self) -> Findings:
         batch = self.upload[1] if self.upload else parse_printed(self.text)
         pipe = visitor().pipe
-        both = {"tokenizer": pipe.trg_tok, "src_tokenizer": pipe.src_tok}
+        both: dict[str, Any] = {"tokenizer": pipe.trg_tok, "src_tokenizer": pipe.src_tok}
         return check_batch(batch, **self.options, **(both if self.app_tokenizers else {}))
 
 

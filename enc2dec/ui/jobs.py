@@ -72,7 +72,8 @@ class Job:
         assert process.stdin is not None
         assert process.stdout is not None
         self.status = ("Starting", 0.0)
-        pickle.dump(task, process.stdin, pickle.HIGHEST_PROTOCOL)
+        # All at once: while the pipe was full, a page could change a cached property under it.
+        process.stdin.write(pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
         process.stdin.flush()
         while (message := pickle.load(process.stdout))[0] in ("progress", "partial"):
             if message[0] == "progress":

@@ -55,7 +55,8 @@ class Board:
                 raise Enc2DecError(cause, "Try again in a minute.")
             for key, task in work.items():
                 # Taken out and put back, so that the entries stay in the order of their last use.
-                entry = self._entries.pop(key, None) or _Entry(Job(task, self._pool))
+                known = key in self._entries
+                entry = self._entries.pop(key) if known else _Entry(Job(task, self._pool))
                 entry.watchers.add(watcher)
                 self._entries[key] = entry
             for key in [key for key in done if key not in work][: -self._kept]:

@@ -43,6 +43,8 @@ def test_the_saved_report_draws_itself_and_fetches_nothing(browser, cli, tmp_pat
 def test_unequal_files_are_audited_cleaned_and_followed_home(visit, url, tmp_path):
     page = visit(f"{url}/audit")
     expect(page.locator("details.finding").nth(5)).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="more notes").click()
+    expect(page.locator("details.finding.note").first).to_be_visible()
     page.get_by_role("button", name="Unequal files").click()
     boxes = page.get_by_test_id("stPopoverBody").locator("input[type=file]")
     for number, path in enumerate(hostile_files(tmp_path)):

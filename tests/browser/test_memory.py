@@ -25,7 +25,7 @@ def test_from_an_overflow_to_limits_that_fit_and_a_real_measurement(visit, url):
     expect(page.locator("button.square").nth(30)).to_have_class(re.compile("now"))
     tab("Ledger")
     page.get_by_role("button", name="drop, over trg_max").click()
-    expect(page.locator(".e2d-name")).to_contain_text("drop, over trg_max")
+    expect(page.get_by_test_id("stMain").locator(".e2d-name")).to_contain_text("drop, over trg_max")
 
     tab("Every batch")
     expect(story).to_contain_text("Every batch fits")

@@ -36,7 +36,8 @@ def as_eights(text: Ints) -> Ints:
 class Numbering:
     def __init__(self) -> None:
         self._size, self._slots = 0, np.zeros(0, np.int32)
-        self._words, self._text = np.zeros((1, 4), np.int64), np.zeros(SLACK, np.uint8)
+        self._words: Ints = np.zeros((1, 4), np.int64)
+        self._text: Ints = np.zeros(SLACK, np.uint8)
 
     def number(self, text: Ints, spans: Ints, weights: Ints | None, numbers: Ints) -> None:
         """Write the number of the word at each (start, stop) in `text`, which must end in SLACK."""

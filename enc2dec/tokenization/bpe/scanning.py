@@ -7,13 +7,14 @@ at a time, with other threads cutting the next blocks while this one's parts get
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from enc2dec.config.styles import BpeRules
 from enc2dec.jit import in_turn, kernel_for
 from enc2dec.progress import Progress, silent
-from enc2dec.ragged import Bools, Ints, Ragged
+from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.bpe.borders import RULES, character_classes, find_words
 from enc2dec.tokenization.bpe.chunks import Block, cut_at_spaces
 from enc2dec.tokenization.bpe.numbering import SLACK, Numbering, at_least
@@ -49,7 +50,8 @@ def _number(
     cut: Callable[[int, int], Block], size: int, progress: Progress, repeats: Ints | None = None
 ) -> tuple[Ragged, Ints, Ragged]:
     """The distinct parts of `size` lines, their counts, and each line as their numbers."""
-    numbering, ids, offsets = Numbering(), np.zeros(0, np.int32), np.zeros(size + 1, np.int64)
+    numbering, offsets = Numbering(), np.zeros(size + 1, np.int64)
+    ids: Ints = np.zeros(0, np.int32)
     for start, stop, block in in_turn(cut, size, BLOCK_LINES):
         progress("Counting words" if repeats is None else "Splitting words", start / size)
         weights = None if repeats is None else np.repeat(repeats[start:stop], block.per_line)
@@ -85,6 +87,6 @@ def _count_characters(text: Ints, in_bytes: Ints, offsets: Ints) -> None:
         offsets[word] = total
 
 
-def _begins(byte: Ints) -> Bools:
+def _begins(byte: Any) -> Any:
     """In UTF-8, a byte 10xxxxxx goes on with a character, and any other begins one."""
-    return np.not_equal(byte & 0xC0, 0x80)
+    return byte & 0xC0 != 0x80
