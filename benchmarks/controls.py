@@ -47,6 +47,7 @@ TABS = {
     "tokens": ("Side by side", "On the corpus"),
     "vocabulary": ("Choose a size", "Shared or separate"),
     "merges": ("Inside the trainer",),
+    "shifting": ("Blocks",),
     "memory": ("Every batch", "Both limits", "By length", "Ledger", "Plan"),
 }
 seeds = count(1)
