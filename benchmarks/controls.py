@@ -40,6 +40,12 @@ VALUES: dict[str, tuple[Any, ...]] = {
     "model.heads": (4, 16),
     "model.dropout": (0.0, 0.3),
     "capacity": (2.0, 24.0),
+    "memory.capacity": (2 << 30, 24 << 30),
+    "blocks.block_size": (8, 128),
+    "blocks.batch_size": (4, 64),
+    "blocks.test_share": (0.05,),
+    "blocks.encoding": ("utf-8",),
+    **dict.fromkeys(("tokenizer.device", "batching.device", "gather_on"), ("auto",)),
 }
 RETRAINING = {f"tokenizer.{key}" for key in (*BpeRules.model_fields, "kind", "style", "shared")}
 """They all start a job and redraw what was there, so they are moved on one page only."""
@@ -77,7 +83,8 @@ def moves(
     opening = visitor.config
 
     def open_panels() -> None:  # AppTest forgets these at every run
-        app.session_state["more"] = app.session_state["machine"] = True
+        app.session_state["more"] = True
+        app.session_state["machine"] = tab == "Every batch"
         if tab:
             app.session_state[f"{page}_tab"] = tab
 

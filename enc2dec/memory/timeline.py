@@ -91,12 +91,12 @@ class Timeline:
 
     def peak(self, shapes: Floats) -> Floats:
         """`shapes` is [3, n]: rows, source width and target width."""
-        return np.asarray((self._totals @ self.values(shapes)).max(0))
+        return np.asarray(self._live(self.values(shapes)).max(0))
 
     def parts(self, shapes: Floats) -> Floats:
         """[part, n] at each shape's peak."""
         values = self.values(shapes)
-        moment = (self._totals @ values).argmax(0)
+        moment = self._live(values).argmax(0)
         return np.asarray(np.einsum("npt,tn->pn", self.sizes[moment], values))
 
     def moments(self, shape: Floats) -> dict[str, dict[str, int]]:
@@ -112,13 +112,17 @@ class Timeline:
         """`asked` is shapes over a row of budgets. Every moment is a straight line in the rows."""
         _, src_len, trg_len, budgets = asked
         fixed, first = (
-            self._totals @ self.values(np.array([np.full_like(budgets, rows), src_len, trg_len]))
+            self._live(self.values(np.array([np.full_like(budgets, rows), src_len, trg_len])))
             for rows in (0, 1)
         )
         room, per_row = budgets - fixed, first - fixed
         rows = np.where(room < 0, 0, np.inf)
         np.divide(room, per_row, out=rows, where=per_row > 0)
         return np.asarray(np.floor(rows.min(0)).clip(0))
+
+    def _live(self, values: Floats) -> Floats:
+        """[moment, n]. `@` would start threads, and on a busy machine wait far longer for them."""
+        return np.asarray(np.einsum("mt,tn->mn", self._totals, values))
 
     def values(self, shapes: Floats) -> Floats:
         """[term, n]"""

@@ -12,7 +12,7 @@ from enc2dec.ui import background, draw, snippet
 from enc2dec.ui.memory.panel import tensor_budget
 from enc2dec.ui.state import visitor
 
-INLINE_EXAMPLES = 40_000
+INLINE_EXAMPLES = 5_000
 
 
 def tab(pipe: Pipeline) -> None:
