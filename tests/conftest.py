@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,14 @@ from enc2dec.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+MAIN = sys.modules["__main__"]
+
+
+@pytest.fixture(autouse=True)
+def _own_main():
+    """AppTest leaves its script as `__main__`, which a spawned worker would then run."""
+    yield
+    sys.modules["__main__"] = MAIN
 
 
 def unavailable(reason):
