@@ -116,6 +116,6 @@ def _measure(pipe: Pipeline, suggested: int) -> None:
         predicted = pipe.memory()[batch].peak_bytes
         draw.say(
             f"Measured {measured.peak_bytes:,} bytes. The prediction was {predicted:,}, "
-            f"a difference of {predicted / measured.peak_bytes - 1:+.2%}.",
+            f"a difference of {abs(predicted / measured.peak_bytes - 1):.2%}.",
             "note",
         )
