@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -145,7 +145,9 @@ def cost_model(spec: Model, device: str = "cpu") -> CostModel:
     return CostModel(model, kind, partial(_traced, timeline))
 
 
+@lru_cache(maxsize=128)
 def _on_paper(spec: ModelSpec, device: str) -> CostModel:
+    """Equal models share one, since results are cached under it and it equals only itself."""
     if max(spec.encoder_layers, spec.decoder_layers) > MOST_LAYERS:
         cause = f"memory is predicted for at most {MOST_LAYERS} layers a side"
         raise Enc2DecError(cause, "Lower encoder_layers and decoder_layers.")

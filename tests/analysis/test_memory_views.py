@@ -101,3 +101,8 @@ def test_attention_takes_over_where_the_prediction_says(pipe):
     takeover = pipe.growth(rows=32).takeover
     assert (leader(takeover - 1), leader(takeover)) == ("activations", "attention")
     assert pipe.replace(model={"arch": "gru"}).growth(rows=32).takeover != takeover
+
+
+def test_moving_a_limit_does_not_sweep_the_limits_again(pipe):
+    assert pipe.replace(batching={"src_max": 30}).tradeoff() is pipe.tradeoff()
+    assert pipe.replace(model={"d_ff": 64}).tradeoff() is not pipe.tradeoff()
