@@ -2,6 +2,8 @@
 
 import regex
 
+GIB = 2**30
+
 # Whatever leaves no mark, or moves the cursor or the reading direction. The plain space is apart.
 _INVISIBLE = regex.compile(r"(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}]")
 _SIGNS = {"\t": "⇥", "\n": "↵", "\xa0": "⍽"}
@@ -50,8 +52,8 @@ def byte_size(count: float) -> str:
     >>> byte_size(3 * 2**29), byte_size(5 * 2**20), byte_size(0)
     ('1.50 GiB', '5 MiB', '0')
     """
-    if count >= 2**30:
-        return f"{count / 2**30:,.2f} GiB"
+    if count >= GIB:
+        return f"{count / GIB:,.2f} GiB"
     if count >= 2**20:
         return f"{count / 2**20:.0f} MiB"
     return f"{count / 2**10:.0f} KiB" if count else "0"

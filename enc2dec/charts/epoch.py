@@ -7,10 +7,9 @@ from enc2dec.charts.figure import Figure, figure, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.memory import EpochMemory
 from enc2dec.ragged import Ints
-from enc2dec.text import byte_size
+from enc2dec.text import GIB, byte_size
 
 MAX_BARS = 400
-GIB = 2**30
 
 
 def batches_to_a_bar(memory: EpochMemory) -> int:

@@ -7,9 +7,8 @@ from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.charts.view import Data, View
 from enc2dec.planning import Choice, CurvePoint, TrainingPlan
 from enc2dec.planning.reasons import name_budget, name_limits
-from enc2dec.text import byte_size, percent
+from enc2dec.text import GIB, byte_size, percent
 
-GIB = 2**30
 COLOURS = {"tokens": ACCENT, "memory": PARTS["activations"]}
 TITLES = {"tokens": "Token budget", "memory": "Memory budget"}
 

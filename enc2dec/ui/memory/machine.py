@@ -6,10 +6,10 @@ import streamlit as st
 
 from enc2dec.config import MemorySettings, ModelSettings
 from enc2dec.memory import PRESETS
+from enc2dec.text import GIB
 from enc2dec.ui import controls, draw
 from enc2dec.ui.state import visitor
 
-GIB = 2**30
 USUAL_CAPACITY = 8 * GIB
 SIZES = ("d_model", "heads", "d_ff", "encoder_layers", "decoder_layers")
 # A preset sets sizes only, so choosing one keeps the precision and the rest.
