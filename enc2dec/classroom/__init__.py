@@ -1,0 +1,1 @@
+"""What a class needs beside the pages: scenes, the links that carry them, and lessons."""
