@@ -107,7 +107,7 @@ CONTROLS = {
     "plan_by": Control(lambda: Literal["rows", "tokens", "memory"]),
     "lab_task": Control(lambda: Literal["numbers", "dates", "reversal", "corpus"]),
     "lab_settings": Control(_lab_settings),
-    "lab_text": _typed(300),
+    "lab_text": _typed(1000),
     "query": _typed(2000),
     "corpus_page": Control(lambda: Annotated[Index, Field(ge=1)], 1),
     "audit_tab": _choice("Findings", "Translation scores", "Alignment slips", "Clean"),

@@ -10,9 +10,10 @@ import streamlit as st
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import background, draw
+from enc2dec.ui import background, draw, presenter, scenes, sharing
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
+from enc2dec.ui.toolbar import toolbar
 from enc2dec.ui.visitor import warm_up
 
 # A page's file name is its URL, and other people's links depend on it.
@@ -62,14 +63,20 @@ def run(folder: Path) -> None:
     }
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} · enc2dec")
-    if st.session_state.pop("go_home", False):
-        st.switch_page(sections["Learn"][0])
+    sharing.follow_link()
+    wanted = "home" if st.session_state.pop("go_home", False) else st.session_state.pop("go_to", "")
+    if wanted and wanted != (page.url_path or "home"):
+        pages = [page for section in sections.values() for page in section]
+        st.switch_page(next(page for page in pages if wanted == (page.url_path or "home")))
 
     if st.session_state.get("page") != page.url_path:
         background.stop()
     st.session_state.page = page.url_path
     you = visitor()
     you.settle()
+    scenes.arrive()
+    toolbar()
+    presenter.apply()
     with st.sidebar:
         sidebar(corpus_page=sections["Debug"][0])
     # Always one element, empty or not, so that the page below keeps its place and its state.
