@@ -2,7 +2,7 @@
 
 import hashlib
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, SupportsIndex
@@ -122,16 +122,7 @@ class Corpus:
 
     def row_of(self, line: int) -> int:
         """The row of the pair that starts on a line of the file."""
-        first, last = int(self.lines[0]), int(self.lines[-1])
-        if isinstance(line, int | np.integer) and first <= line <= last:
-            row = int(np.searchsorted(self.lines, line))
-            if self.lines[row] == line:
-                return row
-            remedy = f"Pairs run from line {first} to {last}; the next is on {self.lines[row]}."
-        else:
-            remedy = f"Choose a line from {first} to {last}."
-        shown = line if isinstance(line, np.integer) else quoted(line)
-        raise Enc2DecError(f"no pair starts on line {shown}", remedy, self.name)
+        return find_row(line, len(self), self.lines.searchsorted, self.lines.take, self.name)
 
     def search(self, text: str) -> NDArray[np.int64]:
         """The rows with this very text on either side, in any letter case."""
@@ -165,6 +156,22 @@ def assemble(sides: Sides, name: str, paths: tuple[str, str] | None = None) -> C
         f"({name_lines(blank)})."
     )
     return replace(corpus, notes=(*corpus.notes, Note(message, "empty-side", name, blank)))
+
+
+def find_row(
+    line: int, rows: int, row_from: Callable[[int], Any], line_of: Callable[[Any], Any], name: str
+) -> int:
+    """The row that starts on a line. `row_from` gives the first that starts there or later."""
+    first, last = int(line_of(0)), int(line_of(rows - 1))
+    if isinstance(line, int | np.integer) and first <= line <= last:
+        row = int(row_from(line))
+        if line_of(row) == line:
+            return row
+        remedy = f"Pairs run from line {first} to {last}; the next is on {line_of(row)}."
+    else:
+        remedy = f"Choose a line from {first} to {last}."
+    shown = line if isinstance(line, np.integer) else quoted(line)
+    raise Enc2DecError(f"no pair starts on line {shown}", remedy, name)
 
 
 def _two_texts(pair: object, number: int) -> tuple[str, str]:

@@ -1,0 +1,91 @@
+"""The options and the setting-up of the commands that stream a corpus."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+import typer
+
+from enc2dec.config import CorpusSettings
+from enc2dec.corpus.shards import ShardedCorpus, open_shards
+from enc2dec.errors import Enc2DecError
+from enc2dec.progress import Progress, silent
+from enc2dec.workers import Workers, open_workers
+
+
+def _option(about: str, **more: Any) -> Any:
+    return typer.Option(help=about, rich_help_panel="Scale", **more)
+
+
+WorkersOption = Annotated[int | None, _option("How many processes. Default: one a core.", min=1)]
+SchedulerOption = Annotated[
+    str | None, _option("Use the workers of this dask scheduler.", metavar="ADDRESS")
+]
+ScratchOption = Annotated[
+    Path | None, _option("A folder for temporary files, such as an unpacked corpus.")
+]
+
+
+@contextmanager
+def streaming(
+    settings: CorpusSettings,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    scratch: Path | None = None,
+    *,
+    uneven: bool = False,
+    progress: Progress = silent,
+) -> Iterator[tuple[ShardedCorpus, Workers]]:
+    """A command's corpus and workers. However it ends, no process or temporary file is left."""
+    with (
+        _ended_gently(),
+        scratch_folder(scratch) as folder,
+        open_workers(workers, scheduler) as pool,
+    ):
+        rows = int(os.environ.get("ENC2DEC_SHARD_ROWS", 0)) or None
+        big = open_shards(
+            settings,
+            uneven=uneven,
+            scratch=folder,
+            shard_rows=rows,
+            workers=pool,
+            progress=progress,
+        )
+        yield big, pool
+
+
+@contextmanager
+def scratch_folder(scratch: Path | None) -> Iterator[Path]:
+    """A new folder inside `scratch` or the system's temporary one, removed afterwards."""
+    try:
+        if scratch is not None:
+            scratch = scratch.expanduser().absolute()
+            scratch.mkdir(parents=True, exist_ok=True)
+        folder = TemporaryDirectory(prefix="enc2dec-", dir=scratch, ignore_cleanup_errors=True)
+    except OSError as error:
+        cause = f"temporary files cannot be written here ({error.strerror})"
+        raise Enc2DecError(cause, "Name another folder with --scratch.", scratch) from None
+    with folder as name:
+        yield Path(name)
+
+
+@contextmanager
+def _ended_gently() -> Iterator[None]:
+    """`kill` and job schedulers send SIGTERM, which by default skips all cleaning up."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def end(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    before = signal.signal(signal.SIGTERM, end)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

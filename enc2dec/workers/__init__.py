@@ -1,0 +1,32 @@
+"""One function over many items: in this process, in one process a core, or on a dask cluster."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.workers.base import INLINE, Workers
+from enc2dec.workers.local import LocalWorkers, count_cores
+
+__all__ = ["INLINE", "Workers", "open_workers"]
+
+
+@contextmanager
+def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    """`count` local processes, by default one a core, or the workers of a dask scheduler.
+
+    >>> with open_workers(1) as workers:
+    ...     list(workers.map(pow, [2, 3], 2))
+    [4, 9]
+    """
+    workers: Workers
+    if scheduler is None:
+        count = count or count_cores()
+        workers = INLINE if count == 1 else LocalWorkers(count)
+    elif count is None:
+        from enc2dec.workers.cluster import ClusterWorkers
+
+        workers = ClusterWorkers(scheduler)
+    else:
+        raise Enc2DecError("both --workers and --scheduler are given", "Keep only one.")
+    with closing(workers):
+        yield workers

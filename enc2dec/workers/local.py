@@ -1,0 +1,77 @@
+"""Worker processes on this machine. They start when there is more than one item to work on."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.workers.base import T, Workers, in_order, run_job
+
+
+def count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class LocalWorkers(Workers):
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool: ProcessPoolExecutor | None = None
+
+    def close(self) -> None:
+        if pool := self._pool:
+            self._pool = None
+            for process in list(pool._processes.values()):  # shutdown would wait for their items
+                process.kill()
+            pool.shutdown(cancel_futures=True)
+
+    def _run(
+        self, function: Callable[..., T], items: Sequence[Any], shared: tuple[Any, ...]
+    ) -> Iterator[T]:
+        job = _pickled((function, shared)) if len(items) > 1 else None
+        if job is None:
+            yield from super()._run(function, items, shared)
+            return
+        # A fork would copy locks that other threads hold, and cannot use a GPU.
+        context = multiprocessing.get_context("spawn")
+        self._pool = self._pool or ProcessPoolExecutor(self.count, context, _start)
+        with NamedTemporaryFile(prefix="enc2dec-", delete=False) as file:
+            path = Path(file.name)
+        try:
+            path.write_bytes(job)
+            submit = partial(self._pool.submit, run_job, file.name, path.read_bytes)
+            yield from in_order(submit, items, self.count + 2)
+        except BrokenProcessPool:
+            self.close()
+            cause = "a worker process ended early, as one does when memory runs out"
+            raise Enc2DecError(cause, "Run it again with fewer (--workers 1).") from None
+        finally:
+            path.unlink()
+
+
+def _pickled(job: object) -> bytes | None:
+    """None if it cannot travel, as a custom tokenizer that holds a lambda or a lock cannot."""
+    try:
+        return pickle.dumps(job)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return None
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
