@@ -108,15 +108,22 @@ def from_model(model: bytes, notes: Iterable[Note] = ()) -> Tokenizer:
 
 
 def train_sentencepiece(
-    texts: Sequence[str], settings: TokenizerSettings, progress: Progress = silent
+    texts: Sequence[str],
+    settings: TokenizerSettings,
+    progress: Progress = silent,
+    numbers: Sequence[int] | None = None,
 ) -> Tokenizer:
-    """The library's defaults, but with our special tokens, and content to stop early."""
+    """The library's defaults, but with our special tokens, and content to stop early.
+
+    `numbers` are the lines of texts that are a sample.
+    """
     progress("Training SentencePiece", 0)
     lines = [encodable(text) for text in texts]
     size = settings.size_limit or 0
     model = _train(lines, size, settings)
     notes = []
-    if long := [n for n, line in enumerate(lines, 1) if len(line.encode()) > LONGEST_LINE]:
+    numbered = zip(numbers or range(1, len(lines) + 1), lines, strict=True)
+    if long := [n for n, line in numbered if len(line.encode()) > LONGEST_LINE]:
         message = f"SentencePiece did not learn from {counted(len(long), 'line')} of over"
         notes.append(Note(f"{message} {LONGEST_LINE:,} bytes ({name_lines(long)}).", "long-lines"))
     if (reached := len(from_model(model))) < size:

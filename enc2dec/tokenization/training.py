@@ -88,23 +88,41 @@ def slow_settings(settings: TokenizerSettings) -> TokenizerSettings:
 def learn(texts: Sequence[str], settings: TokenizerSettings, progress: Progress = silent) -> Run:
     if not any(text.strip() for text in texts):
         raise _no_text()
-    backend = backend_for(settings.device)
-    if settings.kind == "char":
-        return Run(backend.scan_characters(texts, progress))
-    if settings.kind == "word":
-        split = partial(word.split_words, lowercase=settings.lowercase)
-        return Run(backend.scan(texts, split, progress))
+    check_size(settings)
     if settings.kind == "sentencepiece":
         trained = train_sentencepiece(texts, settings, progress)
-        return run_on_cpu(texts, trained, progress, backend)
+        return run_on_cpu(texts, trained, progress, backend_for(settings.device))
+    return learn_from(count_units(texts, settings, progress), settings, progress)
 
-    rules, size = settings.rules, settings.size_limit or 0
-    if rules.alphabet == "fallback":  # its smallest size is known without reading the text
-        BpeTokenizer.of_size(size, [], [], rules, settings.mask)
-    table = backend.scan_words(texts, rules, progress)
+
+def check_size(settings: TokenizerSettings) -> None:
+    """Refuse, before any text is read, a missing device or a size that no text could fit."""
+    backend_for(settings.device)
+    if settings.kind == "bpe" and settings.rules.alphabet == "fallback":
+        BpeTokenizer.of_size(settings.size_limit or 0, [], [], settings.rules, settings.mask)
+
+
+def count_units(
+    texts: Sequence[str], settings: TokenizerSettings, progress: Progress = silent
+) -> WordTable:
+    """The characters or words that a tokenizer of this kind learns from."""
+    backend = backend_for(settings.device)
+    if settings.kind == "char":
+        return backend.scan_characters(texts, progress)
+    if settings.kind == "word":
+        split = partial(word.split_words, lowercase=settings.lowercase)
+        return backend.scan(texts, split, progress)
+    return backend.scan_words(texts, settings.rules, progress)
+
+
+def learn_from(table: WordTable, settings: TokenizerSettings, progress: Progress = silent) -> Run:
+    """Only the table's words and counts are used, so it may be the sum of many."""
+    if settings.kind != "bpe":
+        return Run(table)
     if not len(table.counts):
         raise _no_text()
-    return Run(table, backend.train_bpe(table, size, rules, progress))
+    train = backend_for(settings.device).train_bpe
+    return Run(table, train(table, settings.size_limit or 0, settings.rules, progress))
 
 
 def run_on_cpu(texts: Sequence[str], tok: Tokenizer, progress: Progress, asked: Backend) -> Run:

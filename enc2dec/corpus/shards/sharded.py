@@ -44,6 +44,8 @@ class ShardedCorpus:
     parts: tuple[Part, ...]
     fingerprint: str
     """Equal for equal pairs on equal lines, however they are cut into shards."""
+    characters: tuple[int, int]
+    """In all sources, and in all targets."""
 
     @staticmethod
     def of(corpus: Corpus, shard_rows: int | None = None) -> "ShardedCorpus":
@@ -55,7 +57,8 @@ class ShardedCorpus:
             shards.append(Shard(start, rows.stop, Held(sides), blank))
         parts = (Part(corpus.paths, 0, corpus.line_counts),)
         index = LineIndex.of(corpus.lines)
-        return ShardedCorpus(tuple(shards), index, corpus.notes, parts, corpus.digest)
+        characters = sum(map(len, corpus.src)), sum(map(len, corpus.trg))
+        return ShardedCorpus(tuple(shards), index, corpus.notes, parts, corpus.digest, characters)
 
     @property
     def name(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from enc2dec.config.styles import BpeRules
-from enc2dec.jit import in_turn, kernel_for
+from enc2dec.jit import in_turn, kernel_for, worth_compiling
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.bpe.borders import RULES, character_classes, find_words
@@ -43,7 +43,7 @@ def scan_words(
 
 def _is_large(texts: Sequence[str]) -> bool:
     totals = accumulate(map(len, texts), initial=len(texts))
-    return any(map(COMPILE_ABOVE.__lt__, totals))  # it stops early, and runs no Python for a line
+    return any(worth_compiling(total, COMPILE_ABOVE) for total in totals)  # it stops early
 
 
 def _number(
