@@ -1,6 +1,6 @@
 """Plotly figures in one style. They are plain dicts, which is Plotly's own data format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 Figure = dict[str, Any]
@@ -37,6 +37,17 @@ def line(
 ) -> Figure:
     style = {"color": colour, "width": 2.5, "dash": dash}
     return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": style}
+
+
+def columns(sources: Mapping[str, str | list[Any]]) -> Figure:
+    """Name a trace's columns in the downloaded CSV, where its axes' titles would not do.
+
+    A source is "x", "y", "customdata", a place in it such as "customdata.0", or the values.
+
+    >>> columns({"limit": "customdata"})
+    {'meta': {'columns': [['limit', 'customdata']]}}
+    """
+    return {"meta": {"columns": [list(column) for column in sources.items()]}}
 
 
 def axis(settings: Figure) -> Figure:
