@@ -21,7 +21,7 @@ PARTS = {
     "logits": "#a3c51c",
 }
 
-ACCENT = "#6366f1"
+ACCENT = "#5b5eee"  # white text on it has a contrast of over 4.5
 
 
 def css_variables() -> str:

@@ -13,6 +13,8 @@ from enc2dec.charts.palette import css_variables
 
 Data = dict[str, Any]
 
+_SHARED = ("dom.js", "explore.js", "cells.js", "player.js")
+
 
 @dataclass(frozen=True)
 class View:
@@ -25,7 +27,7 @@ def script(name: str) -> str:
     """A JavaScript module: the shared helpers, the view's `draw(root, data, emit)`, its parts."""
     folder = files(__package__) / "web"
     parts = sorted(file.name for file in folder.iterdir() if fnmatch(file.name, f"{name}.*.js"))
-    return "\n".join(map(_read, ("dom.js", "cells.js", "player.js", f"{name}.js", *parts)))
+    return "\n".join(map(_read, (*_SHARED, f"{name}.js", *parts)))
 
 
 @cache

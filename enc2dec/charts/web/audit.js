@@ -1,7 +1,10 @@
 // What the audit's views share. With no `emit`, as in a saved report, line numbers are plain text.
 
+const TITLE = "Audit";
+
 function draw(root, data, emit) {
   const views = { findings: drawFindings, scores: drawScores, slips: drawSlips, cleaning: drawCleaning };
+  root.ariaLabel = `${TITLE}: ${data.kind}`;
   views[data.kind](root, data, data.saved ? null : emit);
 }
 
@@ -55,4 +58,21 @@ function ruler(ticks) {
 
 function key(...entries) {
   return el(".legend", {}, entries.map(([style, name]) => el("span", {}, el(`i.swatch.${style}`), name)));
+}
+
+function tabulate({ kind, findings, bars, causes, slips, rules }) {
+  if (kind === "findings") {
+    const row = (found) => [found.severity, found.code, found.count, found.heuristic, found.message, found.remedy];
+    return [["severity", "code", "lines", "heuristic", "message", "remedy"], ...findings.map(row)];
+  }
+  if (kind === "scores") {
+    const row = (bar) => [...bar.range.split(" to ").map(Number), bar.count, ...bar.parts];
+    return [["lowest score", "highest score", "pairs", ...causes, "not flagged"], ...bars.map(row)];
+  }
+  if (kind === "slips") {
+    const rows = (slip) => slip.lines.map((at) => [slip.title, slip.offset, at.line, at.src, at.before, at.after]);
+    return [["slip", "offset", "line", "source", "target before", "target after"], ...slips.flatMap(rows)];
+  }
+  const row = (rule) => [rule.name, rule.kind, rule.changed, rule.rejected, rule.only, rule.description];
+  return [["rule", "kind", "repaired", "rejected", "rejected by it alone", "description"], ...rules.map(row)];
 }

@@ -26,7 +26,7 @@ function drawSlips(root, { slips, total, ticks }, emit) {
 function slippedLines(lines, emit) {
   return lines.map(({ row, line, src, before, used, after, from }, at) => {
     const moved = from !== row || after === null;
-    const cell = (style, text, key) => el(`.passage.${style}`, { dir: "auto", "data-key": key, title: text }, el("span", {}, signed(text)));
+    const cell = (style, text, key) => el(`.passage.${style}`, { dir: "auto", "data-key": key, "data-tip": text }, el("span", {}, signed(text)));
     // A curve is drawn only between lines that are on screen with no gap between them.
     const curve = after !== null && lines[at + from - row]?.row === from
       && el("path", { d: `M0 ${(from - row + 0.5) * SLIP_ROW}c20 0 20 ${(row - from) * SLIP_ROW} 40 ${(row - from) * SLIP_ROW}` });

@@ -1,5 +1,7 @@
 // A whole batch: the source and the target side by side, each as wide as it really is.
 
+const TITLE = "The cells of a batch";
+
 function draw(root, { src, trg, lines }, emit) {
   const height = Math.max(2, Math.min(24, Math.floor(264 / lines.length)));
   const tensors = [src, trg].map((grid) => {
@@ -15,4 +17,9 @@ function draw(root, { src, trg, lines }, emit) {
   });
   const hint = el("span.muted", {}, "Click a row to open its pair.");
   root.append(el(".sides", {}, tensors), el(".foot", {}, legend("src", "trg", "end", "unk", "pad", "cut"), hint));
+}
+
+function tabulate({ src, trg, lines }) {
+  const rows = [src, trg].flatMap((grid) => cellRows(grid).map((cell) => [...cell, lines[cell[1] - grid.first_row]]));
+  return [[...CELL_HEADER, "line"], ...rows];
 }

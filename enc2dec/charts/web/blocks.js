@@ -1,5 +1,7 @@
 // One window in its stream, its x over its y, and its batch beside a batch of padded pairs.
 
+const TITLE = "Windows over a stream";
+
 function draw(root, data, emit) {
   const height = (grid) => Math.max(1, Math.min(20, Math.floor(132 / grid.ids.length)));
   const pairs = data.pairs.map((grid) => {
@@ -50,3 +52,5 @@ function shifted({ tokens, size }) {
   const row = (name, some) => el("tr", { "data-row": name }, el("th", {}, name), some.map((cell) => cell()), more());
   return el(".scroll", {}, el("table", {}, row("x", cells.slice(0, -1)), row("y", cells.slice(1))));
 }
+
+const tabulate = ({ x, pairs }) => [CELL_HEADER, ...[x, ...pairs].flatMap(cellRows)];

@@ -95,3 +95,16 @@ function memoryBars({ bars, legend: parts }) {
     el("span", { "data-key": part.name }, el("i", { style: colour(part) }), `${part.name} `, el("b", {}, part.text));
   return [el(".bars", {}, bars.map(line)), el(".legend", {}, parts.map(entry))];
 }
+
+// For a download: a row for each cell of some tensors, and a row for each token of a passage.
+const CELL_HEADER = ["tensor", "row", "column", "id", "token", "kind"];
+const cellRows = (grid) =>
+  grid.ids.flatMap((ids, row) => ids.map((_, column) => {
+    const { id, label, role } = cellOf(grid, row, column);
+    return [grid.title, grid.first_row + row, column, id, label, role];
+  }));
+const TOKEN_HEADER = ["position", "id", "token", "kind"];
+const tokenRows = (passage) => passage.groups.flatMap((group) => group.tokens).map((token, at) => [at, token.id, token.label, token.role]);
+
+// One side of ("same" | "lost" | "added", text) runs: the text without the other side's runs.
+const without = (runs, left) => runs.filter(([kind]) => kind !== left).map(([, text]) => text).join("");

@@ -1,5 +1,7 @@
 // A checked batch: its tensors with the cells at fault ringed, over a card for each finding.
 
+const TITLE = "The checked batch";
+
 function draw(root, { grids, findings }) {
   const widest = Math.max(...Object.values(grids).map((grid) => grid.ids[0].length));
   const tallest = Math.max(...Object.values(grids).map((grid) => grid.ids.length));
@@ -59,4 +61,13 @@ function sentences(grids) {
       .map((tokens) => el(".tokens", {}, tokens.filter((token) => token.role !== "pad").map((token) => chip(token)))),
   ]);
   return el("details", {}, el("summary", {}, "The rows as tokens"), rows);
+}
+
+function tabulate({ grids, findings }) {
+  const faults = (grid, row, column) =>
+    grid.marks.filter(([, places]) => places.some(([r, c]) => r === row && c === column)).map(([at]) => findings[at].code);
+  const cell = (grid, id, row, column) =>
+    [grid.name, grid.first_row + row, column, unformatted(id), grid.labels[id], grid.cell_roles[row][column], faults(grid, row, column).join(" ")];
+  const cells = Object.values(grids).flatMap((grid) => grid.ids.flatMap((ids, row) => ids.map((id, column) => cell(grid, id, row, column))));
+  return [[...CELL_HEADER, "faults"], ...cells];
 }

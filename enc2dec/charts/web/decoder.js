@@ -1,5 +1,7 @@
 // Each twin writes its answer a token at a time, with the odds that it gave the next token.
 
+const TITLE = "Decoding, step by step";
+
 function draw(root, { twins }) {
   const cards = el(".cards");
   const last = Math.max(...twins.map((twin) => twin.steps.length)) - 1;
@@ -11,7 +13,7 @@ function draw(root, { twins }) {
 function decoding(twin, step, jump) {
   const at = Math.min(step, twin.steps.length - 1);
   const written = twin.answer.map((token, place) => {
-    const node = chip(token, place > at ? "ahead" : place === at ? "now" : "");
+    const node = chip({ ...token, tip: `Go to token ${place + 1}` }, place > at ? "ahead" : place === at ? "now" : "");
     node.onclick = () => jump(place);
     return node;
   });
@@ -32,4 +34,9 @@ function decoding(twin, step, jump) {
     el(".caption", {}, `The likeliest choices for token ${at + 1}`),
     twin.steps[at].map(candidate),
   );
+}
+
+function tabulate({ twins }) {
+  const odds = (twin) => twin.steps.flatMap((tokens, at) => tokens.map((token) => [twin.name, at + 1, token.label, token.share, token.chosen]));
+  return [["model", "step", "token", "probability", "chosen"], ...twins.flatMap(odds)];
 }

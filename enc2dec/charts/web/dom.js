@@ -20,38 +20,25 @@ function el(name, attributes = {}, ...children) {
 const number = (value) => value.toLocaleString("en-US");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const range = (count) => Array.from({ length: count }, (_, at) => at);
-
-// Hovering anything with a data-key lights everything that shares it, and shows its data-tip.
-function linkHover(root) {
-  const tip = el(".tip", { hidden: "" });
-  root.append(tip);
-  let lit = [];
-  const light = (target) => {
-    lit.forEach((node) => node.classList.remove("lit"));
-    const keys = target?.closest("[data-key]")?.dataset.key.split(" ") ?? [];
-    lit = keys.flatMap((key) => [...root.querySelectorAll(`[data-key~="${key}"]`)]);
-    lit.forEach((node) => node.classList.add("lit"));
-    tip.textContent = target?.closest("[data-tip]")?.dataset.tip ?? "";
-    tip.hidden = !tip.textContent;
-  };
-  root.addEventListener("pointerover", (event) => light(event.target));
-  root.addEventListener("pointerleave", () => light(null));
-  root.addEventListener("pointermove", (event) => {
-    const box = root.getBoundingClientRect();
-    const left = Math.min(event.clientX - box.left + 12, box.width - tip.offsetWidth);
-    tip.style.translate = `${Math.max(0, left)}px ${event.clientY - box.top - 36}px`;
-  });
-}
+// "1,250" is 1250, and "41%" is 0.41. A bound such as "<0.1%" stays as it is written.
+const unformatted = (text) => (/^-?[\d,.]+%?$/.test(text) ? Number(text.replaceAll(",", "").replace("%", "e-2")) : text);
 
 // Streamlit calls this again whenever the data changes. What `draw` puts in `kept` outlives that.
+// A view's own script gives `TITLE`, `draw`, and `tabulate`: its data as rows under a header.
 export default function mount({ parentElement, data, setTriggerValue }) {
   const old = parentElement.querySelector(".view");
   old?.stop?.();
-  const root = el(".view");
+  const refocus = rememberFocus(old);
+  const sent = JSON.parse(new TextDecoder().decode(data));
+  const root = el(".view", { role: "group", "aria-label": TITLE });
   root.kept = old?.kept ?? {};
-  draw(root, JSON.parse(new TextDecoder().decode(data)), (value) => setTriggerValue("picked", value));
+  root.tabulate = () => tabulate(sent);
+  draw(root, sent, (value) => setTriggerValue("picked", value));
   linkHover(root);
+  linkKeys(root);
   if (old) old.replaceWith(root);
   else parentElement.append(root);
+  refocus(root);
+  root.dispatchEvent(new Event("viewdrawn", { bubbles: true, composed: true }));
   return () => root.stop?.();
 }

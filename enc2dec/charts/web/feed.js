@@ -1,5 +1,7 @@
 // Three rows of the batch that a run is fed, its causal mask, and what the batch check says.
 
+const TITLE = "The batch that the model is fed";
+
 function draw(root, { tensors, causal, findings }) {
   const look = (allowed, row, column) => el(`.cell.${!allowed ? "pad" : column > row ? "unk" : "trg"}`);
   const mask = el(
@@ -27,4 +29,10 @@ function tokenGrid({ title, shape, rows, used }) {
   const cells = rows.map((tokens, row) => tokens.map((token, column) => cell(token, row, column)));
   const caption = el(".caption", {}, el("b", {}, title), ` ${shape[0]} × ${shape[1]}`);
   return el(".tensor", { "data-tensor": title }, caption, el(".cells", { style: `--columns: ${shape[1]}` }, cells));
+}
+
+function tabulate({ tensors }) {
+  const cells = ({ title, rows, used }) =>
+    rows.flatMap((tokens, row) => tokens.map((token, column) => [title, row, column, token.label, token.role, used[row][column]]));
+  return [["tensor", "row", "column", "token", "kind", "used"], ...tensors.flatMap(cells)];
 }

@@ -1,5 +1,7 @@
 // One pair through every stage: a row for each stage, and a column for each side.
 
+const TITLE = "One pair, from text to tensors";
+
 function draw(root, data) {
   const stage = (names, ...body) =>
     el(".stage", {}, el(".names", {}, names.map(([n, name]) => el("", {}, el("i", {}, n), name))), body);
@@ -32,4 +34,9 @@ function shifted(verbs, ...grids) {
   const columns = steps.map((at) => el(".column", {}, grids.map((grid) => chip(cellOf(grid, row, at)))));
   const who = el(".column.verbs", {}, verbs.map((verb) => el("span", {}, verb)));
   return el(".shifted", {}, who, el(".tokens", {}, columns));
+}
+
+function tabulate({ src, trg, tensors = {} }) {
+  const text = (title, passage) => tokenRows(passage).map((row) => [title, null, ...row]);
+  return [CELL_HEADER, ...text("Source text", src), ...text("Target text", trg), ...Object.values(tensors).flatMap(cellRows)];
 }

@@ -1,5 +1,7 @@
 // What each cause loses under each overflow mode. A row is a button that opens its lines.
 
+const TITLE = "What each limit loses";
+
 function draw(root, { header, modes }, emit) {
   const figures = (values) => values.map((value) => el(`td.figure.${value ? "" : "zero"}`, {}, number(value)));
   const section = ({ mode, lost, rows }) =>
@@ -11,3 +13,8 @@ function draw(root, { header, modes }, emit) {
   const titles = el("tr", {}, el("th", {}, "Mode"), el("th", {}, "Over"), header.map((title) => el("th.figure", {}, title)));
   root.append(el("table", {}, el("thead", {}, titles), modes.map(section)));
 }
+
+const tabulate = ({ header, modes }) => [
+  ["Mode", "Over", ...header],
+  ...modes.flatMap(({ mode, rows }) => rows.map((row) => [mode, row.cause, ...row.figures])),
+];

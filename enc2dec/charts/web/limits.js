@@ -1,5 +1,7 @@
 // Peak memory and data lost for each pairing of the two limits. A cell is a button that sets both.
 
+const TITLE = "Memory and loss under both limits";
+
 function draw(root, { src, trg, cells }, emit) {
   const cell = (at, srcMax, trgMax) => {
     if (!at) return el(".none.muted", {}, "no pair left");
@@ -12,3 +14,8 @@ function draw(root, { src, trg, cells }, emit) {
   const foot = [el("b.edge.across", {}, "src_max"), src.map((srcMax) => el("b.edge.across", {}, number(srcMax)))];
   root.append(el("b.down", {}, "trg_max"), el(".map", { style: `--columns: ${src.length}` }, rows, foot));
 }
+
+const tabulate = ({ src, trg, cells }) => [
+  ["src_max", "trg_max", "peak bytes", "share of tokens lost", "share of lines touched", "fits"],
+  ...trg.flatMap((trgMax, y) => cells[y].flatMap((cell, x) => (cell ? [[src[x], trgMax, ...cell.figures, !cell.over]] : []))),
+];

@@ -1,5 +1,6 @@
 // BPE's merges, replayed. Step k shows the words after k merges, and the contest for the next one.
 
+const TITLE = "The merges, step by step";
 const RECENT = 12;
 const MATCHES = 12;
 const ARRAYS = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array, f8: Float64Array };
@@ -10,6 +11,8 @@ function unpack({ type, base64 }) {
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return new ARRAYS[type](bytes.buffer);
 }
+
+const unpacked = (sent) => Object.fromEntries(Object.entries(sent).map(([name, value]) => [name, value?.base64 === undefined ? value : unpack(value)]));
 
 // Byte-level BPE spells each byte as a letter, so é is Ã©. Whole characters are drawn as themselves,
 // and the bytes of a part of one in hex. Ġ and the other letters for ASCII stay as the tool has them.
@@ -30,7 +33,7 @@ function readable(label, highBytes) {
 }
 
 function draw(root, sent, emit) {
-  const data = Object.fromEntries(Object.entries(sent).map(([name, value]) => [name, value?.base64 === undefined ? value : unpack(value)]));
+  const data = unpacked(sent);
   const kept = root.kept;
   if (kept.run !== data.run) Object.assign(kept, { run: data.run, step: 0, playing: false, ties: {} });
   Object.assign(kept.ties, data.ties);
@@ -82,4 +85,14 @@ function statusLine({ data, last }) {
     figure(step, `of ${counted(last, "merge")} made`),
     data.counts && [figure(data.base + step, "tokens in the vocabulary"), figure(data.lengths[step], "tokens in the text")],
   ]);
+}
+
+function tabulate(sent) {
+  const { pairs, symbols, counts, lengths, high_bytes } = unpacked(sent);
+  const row = (step) => {
+    const halves = [symbols[pairs[2 * step]], symbols[pairs[2 * step + 1]]];
+    const tokens = [...halves, halves.join("")].map((label) => readable(label, high_bytes));
+    return [step + 1, ...tokens, counts?.[step], lengths?.[step + 1]];
+  };
+  return [["merge", "left", "right", "token", "count", "tokens in the text"], ...range(pairs.length / 2).map(row)];
 }

@@ -1,5 +1,7 @@
 // The four orders on one scale: a column for each batch, with its padding hatched above its tokens.
 
+const TITLE = "Padding in each order";
+
 function draw(root, { orders, chosen }, emit) {
   const tallest = Math.max(...orders.flatMap((order) => order.cells));
   const card = (order) => {
@@ -14,3 +16,9 @@ function draw(root, { orders, chosen }, emit) {
   };
   root.append(el(".orders", {}, orders.map(card)));
 }
+
+// In a long epoch, a bar is the mean of a few neighbouring batches.
+const tabulate = ({ orders }) => [
+  ["order", "bar", "cells in a batch", "of which real", "padding in the epoch"],
+  ...orders.flatMap((order) => order.cells.map((cells, at) => [order.name, at, cells, order.real[at], unformatted(order.padding)])),
+];

@@ -9,6 +9,7 @@ function player(root, { last, interval, show, extras = [] }) {
   let timer = null;
   const go = (step) => {
     kept.step = slider.value = Math.max(0, Math.min(last, step));
+    slider.setAttribute("aria-valuetext", `${number(kept.step)} of ${number(last)}`);
     show(kept.step);
   };
   const setPlaying = (playing) => {
@@ -25,6 +26,7 @@ function player(root, { last, interval, show, extras = [] }) {
   const jump = (step) => {
     setPlaying(false);
     go(step);
+    markStops(root);
   };
 
   const toggle = button("Play", PLAY, () => {
@@ -42,6 +44,12 @@ function player(root, { last, interval, show, extras = [] }) {
   const back = button("Step back", "M3 3h2v10H3zM13 3v10L6 8z", () => jump(kept.step - 1));
   const forward = button("Step forward", "M11 3h2v10h-2zM3 3v10l7-5z", () => jump(kept.step + 1));
 
+  // For presenter mode's keys. It says whether there was a step to take.
+  root.step = (by) => {
+    const from = kept.step;
+    jump(from + by);
+    return kept.step !== from;
+  };
   root.stop = () => clearTimeout(timer);
   go(kept.step ?? 0);
   setPlaying(kept.playing ?? false);

@@ -1,5 +1,7 @@
 // One text under several tokenizers, a row each, with what each fails to give back.
 
+const TITLE = "One text under several tokenizers";
+
 function draw(root, { rows }) {
   const most = Math.max(1, ...rows.map((row) => row.count ?? 0));
   const run = ([kind, text]) => el({ same: "span", lost: "del", added: "ins" }[kind], {}, text);
@@ -17,3 +19,8 @@ function draw(root, { rows }) {
   const name = (row) => el(".name", { "data-tip": row.size && `a vocabulary of ${number(row.size)}` }, el("bdi", {}, row.name));
   root.append(el(".card", {}, rows.map((row) => el(".rival", {}, name(row), body(row)))));
 }
+
+const tabulate = ({ rows }) => [
+  ["tokenizer", ...TOKEN_HEADER],
+  ...rows.filter((row) => row.passage).flatMap((row) => tokenRows(row.passage).map((token) => [row.name, ...token])),
+];

@@ -1,5 +1,7 @@
 // What a language model wrote, and how likely it found each token.
 
+const TITLE = "What the model wrote";
+
 function draw(root, { prompt, text, tokens }) {
   const opening = text.startsWith(prompt) ? prompt : "";
   const chips = tokens.map((token) => {
@@ -14,3 +16,5 @@ function draw(root, { prompt, text, tokens }) {
       el(".tokens", {}, chips)),
   );
 }
+
+const tabulate = ({ tokens }) => [["position", "token", "probability"], ...tokens.map((token, at) => [at, token.label, token.chance])];

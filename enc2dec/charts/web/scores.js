@@ -1,5 +1,7 @@
 // Tokenizers measured on a corpus: the source's bar over the target's, on one scale for each column.
 
+const TITLE = "Tokenizers measured on the corpus";
+
 function draw(root, { columns, rows }, emit) {
   const measured = rows.filter((row) => row.src);
   const largest = columns.map((_, at) => Math.max(...measured.flatMap((row) => [row.src[at][0], row.trg[at][0]])));
@@ -21,3 +23,8 @@ function draw(root, { columns, rows }, emit) {
   const hint = el("span", {}, "Pick a row to see the lines that it changes, below.");
   root.append(el(".card", {}, titles, rows.map(line)), el(".foot", {}, legend("src", "trg"), el(".muted", {}, hint)));
 }
+
+const tabulate = ({ columns, rows }) => [
+  ["Tokenizer", "Side", ...columns],
+  ...rows.filter((row) => row.src).flatMap((row) => ["src", "trg"].map((side) => [row.name, side, ...row[side].map(([value]) => value)])),
+];

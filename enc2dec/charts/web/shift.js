@@ -1,5 +1,7 @@
 // Teacher forcing, one step at a time, over the three masks that allow all steps to run at once.
 
+const TITLE = "The shift and its masks";
+
 function draw(root, { tensors, masks, max_steps, skipped }) {
   const { src, trg_in, trg_out } = tensors;
   const row = src.linked - src.first_row;
@@ -66,3 +68,5 @@ function mask(values, side, describe) {
   const height = Math.min(24, 168 / values.length);
   return el(".rows.mask", { style: `--columns: ${values[0].length}; --digits: 1; --row: ${height}px` }, rows);
 }
+
+const tabulate = ({ tensors }) => [CELL_HEADER, ...Object.values(tensors).flatMap(cellRows)];

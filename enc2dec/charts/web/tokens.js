@@ -1,5 +1,7 @@
 // A text as tokens and ids, and what comes back when those ids are decoded.
 
+const TITLE = "Tokens and ids";
+
 function draw(root, data) {
   const card = (title, remark, body) =>
     el(".card", {}, el("h3", {}, title, el("span.muted", {}, remark)), body);
@@ -11,3 +13,5 @@ function draw(root, data) {
     card("Decoded", verdict, el(".text.decoded", { dir: "auto" }, runs)),
   );
 }
+
+const tabulate = ({ passage }) => [TOKEN_HEADER, ...tokenRows(passage)];

@@ -1,5 +1,6 @@
 // The lazy trainer's words and symbol cache, one recorded frame at a time.
 
+const TITLE = "Inside the trainer";
 const PHASES = { index: "Index", refresh: "Choose the active set", recount: "Recount", pick: "Pick", merge: "Merge" };
 
 const unpack = (position) => [Math.floor(position / 2 ** 32), (position >>> 16) & 0xffff, position & 0xffff];
@@ -117,7 +118,7 @@ function cacheRows(rows, explain) {
   const entry = (row, position) => {
     const [word, left, right] = unpack(position);
     const state = row.dropped.includes(position) ? "dropped" : row.stale.includes(position) ? "stale" : row.added ? "added" : "";
-    const attributes = { "data-key": `p${position}`, "data-tip": `0x${hex(position, 16)}`, onpointerenter: () => explain(position) };
+    const attributes = { "data-key": `p${position}`, "data-tip": `0x${hex(position, 16)}`, onpointerenter: () => explain(position), onfocus: () => explain(position) };
     return el(`span.at.${state}`, attributes, `${word}:${left},${right}`);
   };
   const record = (row) => {
@@ -131,4 +132,9 @@ function cacheRows(rows, explain) {
     ...part("Active set: searched for the winner", rows.filter((row) => row.active), "active"),
     ...part("The rest: not looked at until the set is chosen again", rows.filter((row) => !row.active), "rest"),
   ];
+}
+
+function tabulate({ frames }) {
+  const records = (frame, step) => frame.rows.map((row) => [step, frame.kind, ...row.pair, row.count, row.active, row.positions.length, row.stale.length]);
+  return [["step", "event", "left", "right", "count", "active", "positions", "stale"], ...frames.flatMap(records)];
 }

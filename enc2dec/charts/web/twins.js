@@ -1,5 +1,7 @@
 // Two runs side by side as they train. Pointing at a chart shows that step's answers.
 
+const TITLE = "The twins in training";
+
 function draw(root, { steps, twins, pairs, held_out, probe }) {
   const card = (title, note, ...body) => el(".card", {}, el("h3", {}, title, el("span.muted", {}, note)), body);
   const [losses, scores, samples] = [el(".figures"), el(".figures"), el(".samples")];
@@ -40,9 +42,11 @@ function chart(name, ticks, lines, steps, stops, show) {
   const point = ([step, y]) => `${(100 * step) / steps},${100 - 100 * Math.min(1, y)}`;
   const rules = ticks.map((_, at) => el("path.rule", { d: `M0,${(100 * at) / (ticks.length - 1)}H100` }));
   const paths = lines.map(([tone, points]) => points.length > 0 && el(`path.curve.${tone}`, { d: `M${points.map(point).join("L")}` }));
-  const bands = stops.map((step) =>
-    el(".band", { style: `left: ${(100 * step) / steps}%`, "data-key": `step${step}`, onpointerenter: () => show(step), onpointerleave: () => show(null) }),
-  );
+  const bands = stops.map((step) => {
+    const [enter, leave] = [() => show(step), (event) => event.pointerType === "touch" || show(null)];
+    const events = { onpointerenter: enter, onfocus: enter, onpointerleave: leave, onblur: leave };
+    return el(".band", { style: `left: ${(100 * step) / steps}%`, "data-key": `step${step}`, ...events });
+  });
   const drawing = el("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": name }, rules, paths);
   const labels = (kind, texts) => el(`.${kind}`, {}, texts.map((text) => el("span", {}, text)));
   const empty = !stops.length && el(".empty.muted", {}, "No step taken yet");
@@ -72,4 +76,13 @@ function answers(twins, exams, pairs) {
   const [src, trg] = [0, 1].map((side) => Math.min(48, Math.max(12, ...pairs.map((pair) => pair[side].length))));
   const head = (name, width) => el("th", { style: `width: ${(100 * width) / (src + trg + twins.length * Math.max(trg, 26))}%` }, name);
   return el("table", {}, el("tr", {}, head("Held-out source", src), head("Target", trg), heads), rows);
+}
+
+function tabulate({ twins }) {
+  const steps = (twin) => {
+    const [losses, exams] = [new Map(twin.curve), new Map(twin.exams.map((exam) => [exam.step, exam]))];
+    const all = [...new Set([...losses.keys(), ...exams.keys()])].sort((a, b) => a - b);
+    return all.map((step) => [twin.name, step, losses.get(step), exams.get(step)?.exact, exams.get(step)?.similarity]);
+  };
+  return [["model", "step", "loss", "exact match", "tokens right"], ...twins.flatMap(steps)];
 }
