@@ -46,7 +46,7 @@ def make_loader(
 
     `max_memory` needs a `model`: a preset's name or any model that `predict_memory` takes, which
     is then predicted for the loader's device, or else a `cost_model` for any device.
-    `options` are workers and pinned memory.
+    `options` are workers, pinned memory and `distributed`.
     """
     settings = BatchSettings(
         batch_size=batch_size,

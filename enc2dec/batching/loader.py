@@ -1,7 +1,7 @@
 """A torch DataLoader that walks an epoch's plan, gathering one whole batch at a time."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Unpack
 
 import numpy as np
@@ -12,18 +12,21 @@ from enc2dec.batching.batch import Batch
 from enc2dec.batching.budget import MaxRows
 from enc2dec.batching.collate import Arrays, gather
 from enc2dec.batching.epochs import Epochs
+from enc2dec.batching.group import find_rank
 from enc2dec.batching.limits import Fit
 from enc2dec.batching.options import LoaderOptions, check_options
 from enc2dec.batching.plan import EpochPlan
+from enc2dec.batching.position import Position
 from enc2dec.batching.resident import ResidentRows
 from enc2dec.batching.rows import Rows
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.devices import find_device
-from enc2dec.errors import Enc2DecError, Enc2DecWarning
+from enc2dec.errors import Enc2DecError, Enc2DecWarning, Note, name_lines
 from enc2dec.ragged import Ints
+from enc2dec.text import counted
 
-UNASKED = ("empty", "over-budget", "over-memory")
+UNASKED = ("empty", "over-budget", "over-memory", "repeated")
 """The losses that are warned of. A limit's losses were asked for; these were not."""
 
 
@@ -65,7 +68,12 @@ class Loader(DataLoader[Any]):
     ) -> None:
         check_options(options)
         self.device = find_device(settings.device)
-        self._epochs = Epochs(sequences, settings, max_rows)
+        self.rank, self.world_size = find_rank(
+            options.pop("distributed", None),
+            options.pop("rank", None),
+            options.pop("world_size", None),
+        )
+        self._epochs = Epochs(sequences, settings, max_rows, self.rank, self.world_size)
         self._moves = self.device.type != "cpu" and not present
         resident = options.pop("resident", self._moves and not options.get("num_workers"))
         examples = Examples(sequences, self.plan.fit)
@@ -81,7 +89,7 @@ class Loader(DataLoader[Any]):
             generator=torch.Generator(),  # or every pass would draw from the global random state
             **passed_on,
         )
-        self.notes = self.plan.notes
+        self.notes = (*self.plan.notes, *self._repeat_notes(sequences))
         for note in self.notes:
             if note.code in UNASKED:
                 warnings.warn(note, Enc2DecWarning, stacklevel=3)
@@ -93,25 +101,51 @@ class Loader(DataLoader[Any]):
 
     @property
     def plan(self) -> EpochPlan:
-        """The pass under way, or else the next one."""
-        return self._epochs.plan
+        """This rank's batches in the pass under way, or else in the next one."""
+        return self._epochs.epoch.plan
+
+    @property
+    def repeats(self) -> int:
+        """How many rows of that epoch, over all ranks, repeat a pair to make the steps equal."""
+        return len(self._epochs.epoch.deal.repeated)
 
     def set_epoch(self, epoch: int) -> None:
         """Choose the epoch of the next pass. The same seed and epoch give the same batches."""
         self._epochs.set_epoch(epoch)
 
+    def state_dict(self) -> dict[str, Any]:
+        """The epoch, and how many of its batches have been yielded. Any rank's serves them all."""
+        return self._epochs.position.to_dict()
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Make the next pass start with the batch after the last one that had been yielded."""
+        self._epochs.restore(Position.from_dict(state))
+
     def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
         # Workers read ahead and exhaust the sampler early, so the pass is held open here too.
-        with self._epochs.under_way() as plan:
-            if self._resident:
-                self._epochs.move_on()
-                yield from self._resident.batches(plan)
-            else:
-                for batch in self._on_the_host():
-                    yield batch.to(self.device, self.pin_memory) if self._moves else batch
+        with self._epochs.under_way() as this:
+            for batch in self._batches(this.rest):
+                this.step += 1
+                yield batch
+
+    def _batches(self, plan: EpochPlan) -> Iterator[Any]:
+        if self._resident:
+            self._epochs.move_on()
+            return self._resident.batches(plan)
+        if self._moves:
+            return (batch.to(self.device, self.pin_memory) for batch in self._on_the_host())
+        return self._on_the_host()
 
     def _on_the_host(self) -> Iterator[Any]:
         if self.num_workers or self.pin_memory:
             return super().__iter__()
         # With neither, torch's iterator adds only bookkeeping, and a third to a batch's time.
         return (self.collate_fn(self._gather(examples)) for examples in self._epochs)
+
+    def _repeat_notes(self, sequences: Sequences) -> list[Note]:
+        lines = sequences.lines[self._epochs.epoch.deal.repeated].tolist()
+        message = (
+            f"So that {self.world_size} ranks take equally many steps, the first epoch repeats "
+            f"{counted(len(lines), sequences.unit)} ({name_lines(lines)})."
+        )
+        return [Note(message, "repeated", lines=lines)] if lines else []

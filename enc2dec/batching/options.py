@@ -1,4 +1,4 @@
-"""How a loader runs on this machine. None of it changes a batch, so none of it is in a Config."""
+"""How a loader runs in this process. It differs between machines, so it is not in a Config."""
 
 from multiprocessing import get_all_start_methods
 from multiprocessing.context import BaseContext
@@ -9,7 +9,7 @@ from enc2dec.text import quoted
 
 
 class LoaderOptions(TypedDict, total=False):
-    """All but `resident` are torch's DataLoader's own."""
+    """Those down to `timeout` are torch's DataLoader's own."""
 
     num_workers: int
     persistent_workers: bool
@@ -19,6 +19,11 @@ class LoaderOptions(TypedDict, total=False):
     timeout: float
     resident: bool
     """Force gathering by torch on the device, even on the CPU, or forbid it."""
+    distributed: bool
+    """Take this process's share of the batches, as torch.distributed's default group ranks it."""
+    rank: int
+    """With `world_size`, take that share instead, whatever group there is."""
+    world_size: int
 
 
 def check_options(options: LoaderOptions) -> None:

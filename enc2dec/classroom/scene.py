@@ -49,6 +49,7 @@ class LessonPlace(Settings):
     name: Annotated[str, Field(max_length=200)]
     step: Whole = 0
     seed: Whole = 0
+    revealed: StrictBool = False
 
 
 class Scene(Settings):
