@@ -8,7 +8,7 @@ import numpy as np
 from enc2dec.analysis.comparison import Score, SideScore
 from enc2dec.charts.cells import passage
 from enc2dec.charts.changes import marked_changes
-from enc2dec.charts.figure import Figure, figure, line
+from enc2dec.charts.figure import Figure, columns, figure, line
 from enc2dec.charts.palette import ACCENT, ROLES
 from enc2dec.charts.view import Data, View
 from enc2dec.errors import Enc2DecError
@@ -74,8 +74,8 @@ def scores_view(scores: Mapping[str, Score | Enc2DecError | None], opened: str |
         | (measured(score) if isinstance(score, Score) else _absent(score))
         for name, score in scores.items()
     ]
-    columns = ["Tokens per word", "Tokens a line", "<unk> rate", "Lines changed"]
-    return View("scores", {"columns": columns, "rows": rows})
+    titles = ["Tokens per word", "Tokens a line", "<unk> rate", "Lines changed"]
+    return View("scores", {"columns": titles, "rows": rows})
 
 
 def losses_view(score: Score) -> View:
@@ -103,6 +103,7 @@ def pair_lengths_figure(score: Score) -> Figure:
         "customdata": counts.tolist(),
         "colorscale": [[0, f"rgba({red},{green},{blue},0.1)"], [1, ACCENT]],
         "hovertemplate": "%{customdata:,} near %{x:.0f} and %{y:.0f}<extra></extra>",
+        **columns({"source tokens": "x", "target tokens": "y", "pairs": "customdata"}),
     }
     equal = line("equal lengths", [0, longest], [0, longest], ROLES["pad"], "dot")
     span = [-0.5, longest + step]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from enc2dec.analysis.growth import Growth
-from enc2dec.charts.figure import Figure, figure, line, rule
+from enc2dec.charts.figure import Figure, columns, figure, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.memory import EpochMemory
 from enc2dec.ragged import Ints
@@ -27,6 +27,8 @@ def epoch_figure(memory: EpochMemory, budget: int) -> Figure:
         "fits": (shown[~over], {"color": ACCENT}),
         "overflows": (shown[over], hatched),
     }
+    shape = ("batch", "rows", "source width", "target width")
+    named = {name: f"customdata.{at}" for at, name in enumerate(shape)}
     traces = [
         {
             "type": "bar",
@@ -38,6 +40,7 @@ def epoch_figure(memory: EpochMemory, budget: int) -> Figure:
             "hovertemplate": "batch %{customdata[0]}: %{y:.2f} GiB<br>%{customdata[1]} rows, "
             "%{customdata[2]} + %{customdata[3]} wide<extra></extra>",
             "marker": {**marker, "line": {"width": 0}},
+            **columns({**named, "GiB of tensors": "y"}),
         }
         for name, (batches, marker) in kinds.items()
         if len(batches)
@@ -67,6 +70,7 @@ def growth_figure(growth: Growth, longest: int) -> Figure:
         | {"stackgroup": "all", "groupnorm": "fraction", "fillcolor": PARTS[part]}
         | {"line": {"width": 0, "color": PARTS[part]}, "hovertemplate": "%{customdata}"}
         | {"customdata": list(map(byte_size, growth.parts[part][at].tolist()))}
+        | columns({"length": "x", "bytes": "y"})
         for part in order
         if growth.parts[part].any()
     ]

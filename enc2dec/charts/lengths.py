@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from enc2dec.charts.figure import Figure, axis, figure, rule
+from enc2dec.charts.figure import Figure, axis, columns, figure, rule
 from enc2dec.charts.palette import ROLES
 from enc2dec.ragged import Ints
 
@@ -33,10 +33,10 @@ def lengths_figure(
             bound, limit = "max_tokens", max_tokens
         over = lengths > (limit or longest)
         y = "y2" if side == "src" else "y"
-        traces.append(_bars(name, lengths[~over], step, {"color": ROLES[side]}, y))
+        traces.append(_bars(name, name, lengths[~over], step, {"color": ROLES[side]}, y))
         if over.any():
             hatched = {"color": ROLES["cut"], "pattern": {"shape": "/", "size": 4, "solidity": 0.6}}
-            cut = _bars("over the limit", lengths[over], step, hatched, y)
+            cut = _bars("over the limit", name, lengths[over], step, hatched, y)
             traces.append(cut | {"showlegend": not rules})
             at, text = (limit or 0) + 0.5, f"{bound} {limit}"
             rules.append(rule(at, text, ROLES["cut"], f"{y} domain", left=at > 0.6 * longest))
@@ -56,10 +56,11 @@ def lengths_figure(
     )
 
 
-def _bars(name: str, lengths: Ints, step: int, marker: Figure, y: str) -> Figure:
+def _bars(name: str, side: str, lengths: Ints, step: int, marker: Figure, y: str) -> Figure:
     counts = np.bincount(lengths // step)
     bins = np.flatnonzero(counts)
     starts = (bins * step).tolist()
+    ends = [start + step - 1 for start in starts]
     return {
         "type": "bar",
         "name": name,
@@ -70,4 +71,5 @@ def _bars(name: str, lengths: Ints, step: int, marker: Figure, y: str) -> Figure
         "hovertemplate": "%{y:,} of length %{customdata}",
         "marker": marker,
         "yaxis": y,
+        **columns({"side": [side] * len(bins), "shortest": starts, "longest": ends, "lines": "y"}),
     }

@@ -31,6 +31,7 @@ def map_view(found: LimitMap, budget: int, now: tuple[int | None, int | None]) -
             return None
         return {
             "peak": byte_size(cell.peak_bytes),
+            "figures": [cell.peak_bytes, cell.token_share, cell.pair_share],
             "heat": (cell.peak_bytes - min(peaks)) / spread,
             "lost": percent(cell.token_share),
             "share": cell.token_share / most_lost,

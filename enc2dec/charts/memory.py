@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from enc2dec.analysis.limits import LimitCost, Tradeoff
-from enc2dec.charts.figure import Figure, figure, line, rule
+from enc2dec.charts.figure import Figure, columns, figure, line, rule
 from enc2dec.charts.palette import ACCENT, ROLES
 from enc2dec.charts.view import Data, View
 from enc2dec.memory import MemoryFigure
@@ -44,6 +44,7 @@ def tradeoff_figure(tradeoff: Tradeoff, now: LimitCost) -> Figure:
     traces = [
         line(name, x, [getattr(cost, field) for cost in sweep], colour, dash)
         | {"customdata": limits, "hovertemplate": hover, "mode": "lines+markers"}
+        | columns({"limit": "customdata", "share of memory saved": "x", "share cut or lost": "y"})
         for name, (field, colour, dash) in series.items()
     ]
     return figure(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from enc2dec.analysis.sizes import Point, Sweep
-from enc2dec.charts.figure import Figure, axis, figure, line, rule
+from enc2dec.charts.figure import Figure, axis, columns, figure, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.charts.view import View
 from enc2dec.ragged import Ints
@@ -64,6 +64,7 @@ def sharing_figure(points: dict[Sweep, Point]) -> Figure:
         below = sweep.shared and point.parameters > 1.4 * costs[0]  # unless the axis is in the way
         hover = "size %{customdata:,}: %{y:.1f} tokens, %{x:,} parameters"
         curve = line(name, costs, sweep.pair_length(sizes).tolist(), colour)
+        curve |= columns({"size": "customdata", "parameters": "x", "tokens in a pair": "y"})
         traces.append(curve | {"customdata": sizes.tolist(), "hovertemplate": hover})
         traces.append(
             {

@@ -6,7 +6,7 @@ import numpy as np
 
 from enc2dec.analysis.coverage import Coverage
 from enc2dec.charts.cells import label
-from enc2dec.charts.figure import Figure, figure, line, rule
+from enc2dec.charts.figure import Figure, columns, figure, line, rule
 from enc2dec.charts.palette import ROLES
 from enc2dec.tokenization import Tokenizer
 
@@ -45,7 +45,8 @@ def counts_figure(coverage: Coverage, tok: Tokenizer, side: str) -> Figure:
     top = np.argsort(-coverage.token_counts, kind="stable")[:TOP]
     ids = top[coverage.token_counts[top] > 0].tolist()
     # Plotly reads tags in labels, and merges "1" with "01". So it gets positions and escaped text.
-    labels = [html.escape(_short(label(tok.id_to_token(i))), quote=False) for i in ids]
+    tokens = [label(tok.id_to_token(i)) for i in ids]
+    labels = [html.escape(_short(token), quote=False) for token in tokens]
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -54,6 +55,7 @@ def counts_figure(coverage: Coverage, tok: Tokenizer, side: str) -> Figure:
         "marker": {"color": [ROLES["unk" if i == tok.unk_index else side] for i in ids]},
         "customdata": ids,
         "hovertemplate": "id %{customdata}: %{x:,} times<extra></extra>",
+        **columns({"token": tokens, "id": "customdata", "occurrences": "x"}),
     }
     ticks = {
         "tickvals": bars["y"],
