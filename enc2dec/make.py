@@ -75,7 +75,8 @@ def make_loader(
 
     sequences = encode_corpus(corpus, src_tok, trg_tok, settings.src_end)
     warn_if_monolingual(corpus)
-    return Loader(sequences, settings, max_rows=max_rows, **options)
+    tokenizers = as_tokenizer(src_tok), as_tokenizer(trg_tok)
+    return Loader(sequences, settings, max_rows=max_rows, tokenizers=tokenizers, **options)
 
 
 def _cost_of(

@@ -3,17 +3,24 @@
 from collections.abc import Callable
 from dataclasses import InitVar, dataclass, replace
 from typing import TYPE_CHECKING, Self
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor
 
 from enc2dec.batching.collate import FIELDS, Arrays
 from enc2dec.batching.layout import PLAIN, Layout
+from enc2dec.display import Pictured
+from enc2dec.tokenization import Tokenizer
 from enc2dec.vocab import IGNORE_INDEX
+
+Tokenizers = tuple[Tokenizer, Tokenizer]
+_labels: "WeakKeyDictionary[Batch, Tokenizers | None]" = WeakKeyDictionary()
+"""Kept beside the batches, not in them, so that copying or saving one takes only its tensors."""
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class Batch(Pictured):
     """All int64. In the plain layout they are [rows, width], and padded on the right."""
 
     src: Tensor
@@ -54,7 +61,8 @@ class Batch:
             return self
         src, trg_in, trg_out = (ids.T.contiguous() for ids in (self.src, self.trg_in, self.trg_out))
         layout = replace(self.layout, time_major=False)
-        return replace(self, src=src, trg_in=trg_in, trg_out=trg_out, layout=layout)
+        turned = replace(self, src=src, trg_in=trg_in, trg_out=trg_out, layout=layout)
+        return turned._labelled(self._tokenizers)
 
     @property
     def src_mask(self) -> Tensor:
@@ -101,7 +109,16 @@ class Batch:
 
     def _each(self, change: Callable[[Tensor], Tensor]) -> Self:
         tensors = {name: change(getattr(self, name)) for name in FIELDS}
-        return type(self)(**tensors, layout=self.layout)
+        return type(self)(**tensors, layout=self.layout)._labelled(self._tokenizers)
+
+    @property
+    def _tokenizers(self) -> Tokenizers | None:
+        """Its loader's, with which a notebook names and colours the ids."""
+        return _labels.get(self)
+
+    def _labelled(self, tokenizers: Tokenizers | None) -> Self:
+        _labels[self] = tokenizers
+        return self
 
     def _mask(self, ids: Tensor, lengths: Tensor, left: bool) -> Tensor:
         time_major = self.layout.time_major

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from enc2dec.batching.batch import Batch
+from enc2dec.batching.batch import Batch, Tokenizers
 from enc2dec.batching.budget import MaxRows
 from enc2dec.batching.collate import Arrays, gather
 from enc2dec.batching.epochs import Epochs
@@ -64,10 +64,11 @@ class Loader(DataLoader[Any]):
         settings: BatchSettings,
         present: Callable[[Arrays], Any] | None = None,
         max_rows: MaxRows | None = None,
+        tokenizers: Tokenizers | None = None,
         **options: Unpack[LoaderOptions],
     ) -> None:
         check_options(options)
-        self.device = find_device(settings.device)
+        self.device, self._tokenizers = find_device(settings.device), tokenizers
         self.rank, self.world_size = find_rank(
             options.pop("distributed", None),
             options.pop("rank", None),
@@ -126,7 +127,7 @@ class Loader(DataLoader[Any]):
         with self._epochs.under_way() as this:
             for batch in self._batches(this.rest):
                 this.step += 1
-                yield batch
+                yield batch._labelled(self._tokenizers) if isinstance(batch, Batch) else batch
 
     def _batches(self, plan: EpochPlan) -> Iterator[Any]:
         if self._resident:
