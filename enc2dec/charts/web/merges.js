@@ -35,7 +35,7 @@ function readable(label, highBytes) {
 function draw(root, sent, emit) {
   const data = unpacked(sent);
   const kept = root.kept;
-  if (kept.run !== data.run) Object.assign(kept, { run: data.run, step: 0, playing: false, ties: {} });
+  if (kept.run !== data.run || kept.start !== data.start) Object.assign(kept, { run: data.run, start: data.start, step: data.start ?? 0, playing: false, ties: {} });
   Object.assign(kept.ties, data.ties);
 
   const halves = (step) => [...data.pairs.slice(2 * step, 2 * step + 2)];

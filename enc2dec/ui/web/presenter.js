@@ -1,0 +1,86 @@
+// Presenter mode's bar and keys, and the zoom at which the picture fills the screen.
+
+const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
+const SKIPS = { ArrowDown: 1, ArrowUp: -1 };
+const HINT = "← → step · ↑ ↓ skip the player";
+const FIELD = 'textarea, select, input:not([type="range"], [type="radio"], [type="checkbox"], [type="file"])';
+const OVERLAY = '[role="dialog"], [role="listbox"], [role="menu"], .e2d-download [aria-expanded="true"]';
+// Under this width in its own pixels, a view would fold its columns as it does on a small screen.
+const NARROWEST = 780;
+const page = document.documentElement;
+
+// The largest zoom at which all is in sight. What is too tall even at the least is left to scroll.
+function fit(from) {
+  const main = document.querySelector('[data-testid="stMainBlockContainer"]');
+  const least = Math.max(1, Math.min(innerWidth / 1280, innerHeight / 720));
+  // The decoder has a screen to itself, and its first step brings it into sight.
+  const height = () => main.offsetHeight - (document.querySelector(".st-key-decoder")?.offsetHeight ?? 0);
+  for (const chart of all(".stPlotlyChart")) chart.parentElement.style.setProperty("--tall", `${chart.offsetHeight}px`);
+  for (let zoom = from ?? (main.offsetWidth - 64) / NARROWEST; ; zoom -= 0.03) {
+    page.style.setProperty("--fit", Math.max(least, zoom));
+    if (zoom <= least || height() <= innerHeight) return zoom;
+  }
+}
+
+// While the picture stays the same it may shrink but never grow, or it would pulse as it plays.
+function keepFitted() {
+  let [zoom, shown] = [null, null];
+  const refit = () => {
+    const texts = all('h1, .e2d-takeaway, [role="tab"][aria-selected="true"], .st-key-lesson_card, .st-key-banner').map((node) => node.textContent);
+    const now = [innerWidth, innerHeight, page.dataset.presenter, all("[data-stale=true]").length, views().length, texts].join();
+    zoom = fit(now === shown ? zoom : null);
+    shown = now;
+  };
+  const timer = setInterval(refit, 250);
+  refit();
+  return () => clearInterval(timer);
+}
+
+function listen(commands) {
+  // Whoever reached a control with Tab means to work it. After a click, the keys are still ours.
+  let tabbed = false;
+  const press = (event) => {
+    const { key } = event;
+    const [target] = event.composedPath();
+    tabbed ||= key === "Tab";
+    if (event.ctrlKey || event.metaKey || event.altKey || all(OVERLAY).some((node) => node.checkVisibility())) return;
+    if (target.matches(FIELD)) return key === "Escape" && target.blur();
+    const slider = target.matches('[type="range"], [role="slider"]') && !target.closest(".player");
+    const owned = (slider || (tabbed && target !== document.body)) && /^(Arrow.*| )$/.test(key);
+    const by = STEPS[key] * (key === " " && event.shiftKey ? -1 : 1);
+    // A key that is held down runs through a player, and stops at its end.
+    const step = () => (by && stepPlayer(by)) || event.repeat || stepOn(by || SKIPS[key]);
+    const act = by || SKIPS[key] ? step : commands[key.toLowerCase()];
+    if (!act || owned) return;
+    event.preventDefault();
+    event.stopPropagation();
+    act();
+  };
+  const stop = new AbortController();
+  addEventListener("keydown", press, { capture: true, signal: stop.signal });
+  addEventListener("pointerdown", () => (tabbed = false), { capture: true, signal: stop.signal });
+  return () => stop.abort();
+}
+
+export default function present({ parentElement, setTriggerValue }) {
+  parentElement.stop?.();
+  const make = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+  const show = (controls) => {
+    page.dataset.presenter = controls ? "controls" : "picture";
+    toggle.ariaPressed = parentElement.controls = controls;
+  };
+  const commands = { c: () => show(!parentElement.controls), escape: () => setTriggerValue("left", true) };
+  const toggle = make("button", "Controls (C)", { onclick: commands.c });
+  const bar = make("div", "", { className: "e2d-presenter", role: "group", ariaLabel: "Presenter mode" });
+  bar.append(make("span", HINT), toggle, make("button", "Leave (Esc)", { onclick: commands.escape }));
+  parentElement.append(bar);
+  show(parentElement.controls ?? false);
+
+  const stops = [listen(commands), keepFitted()];
+  parentElement.stop = () => {
+    stops.forEach((stop) => stop());
+    bar.remove();
+    delete page.dataset.presenter;
+  };
+  return () => parentElement.stop();
+}

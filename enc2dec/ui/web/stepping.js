@@ -1,0 +1,29 @@
+// What the next step is: the page's player, then the lesson, or with no lesson the tabs and pages.
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+const views = () => all('[data-testid="stBidiComponentIsolated"]').map((host) => host.shadowRoot?.querySelector(".view")).filter((view) => view?.checkVisibility());
+
+function stepPlayer(by) {
+  const stepped = views().find((view) => view.step?.(by));
+  stepped?.scrollIntoView({ block: "nearest" });
+  return Boolean(stepped);
+}
+
+function stepOn(by) {
+  // Until the last step has arrived, the buttons on the screen are still those of the one before.
+  if (document.querySelector(".stApp").dataset.testScriptState !== "notRunning") return;
+  (document.querySelector(".st-key-lesson_card button") ? lessonButton(by) : neighbour(by))?.click();
+  document.querySelector(".stMain").scrollTo(0, 0);
+}
+
+function lessonButton(by) {
+  const keys = by > 0 ? ["lesson_reveal", "lesson_next"] : ["lesson_back"];
+  return keys.flatMap((key) => all(`.st-key-${key} button:enabled`))[0];
+}
+
+function neighbour(by) {
+  const beside = (nodes, mark) => nodes[nodes.findIndex((node) => node.matches(mark)) + by];
+  // Tabs in a column arrange controls. Those of the page itself hold pictures.
+  const tabs = all('.stMain [role="tab"]').filter((tab) => !tab.closest(".stColumn"));
+  return beside(tabs, '[aria-selected="true"]') ?? beside(all('[data-testid="stSidebarNavLink"]'), "[aria-current]");
+}
