@@ -1,0 +1,5 @@
+"""Lessons: data files that lead through the pages, a step at a time.
+
+records.py   a lesson and its steps             figures.py   the live numbers that a step may quote
+reading.py   from TOML, or to a clear error     shelf.py     the built-in lessons, and a teacher's
+"""

@@ -1,0 +1,74 @@
+"""A question on the card: predict, then reveal."""
+
+from functools import partial
+
+import streamlit as st
+
+from enc2dec.classroom.questions import KINDS, ask
+from enc2dec.classroom.questions.records import Question
+from enc2dec.classroom.scene import LessonPlace, portable
+from enc2dec.errors import Enc2DecError
+from enc2dec.stages import Stages
+from enc2dec.ui.lessons import markup, moving
+from enc2dec.ui.state import visitor
+
+SEEDS = 1_000_000
+
+_asked = Stages(recent=256)
+"""A class meets the same few questions, and each is decided by its key alone."""
+
+
+def draw_question(kind: str, place: LessonPlace, text: str) -> None:
+    try:
+        question = _question(kind, place.seed)
+    except Enc2DecError as error:
+        st.html(markup.paragraph(f"Error: {error}", "error"))
+        return
+    if question is None:
+        waiting = "The question comes when its tokenizer is ready."
+        changed = "This question needs the step's own tokenizer. Reset brings it back."
+        st.html(markup.paragraph(waiting if visitor().wish else changed, "task"))
+        return
+
+    prompt = markup.paragraph(f"{text} {question.prompt}".strip(), "say")
+    st.html(prompt + markup.givens(question.given))
+    key = f"lesson_choice_{kind}_{place.seed}"
+    with st.container(key="lesson_answers", horizontal=True, vertical_alignment="center"):
+        if place.revealed:
+            answered, chosen = st.session_state.get("lesson_answer", ("", None))
+            st.html(_verdict(question, chosen if answered == key else None))
+            another = place.replace(seed=(place.seed + 1) % SEEDS)
+            st.button("Another question", "lesson_another", on_click=moving.go, args=(another,))
+            return
+        st.radio(
+            "Your prediction",
+            range(len(question.choices)),
+            None,
+            lambda at: markup.as_code(question.choices[at].text),
+            key,
+            horizontal=True,
+            label_visibility="collapsed",
+            width="stretch",
+        )
+        reveal = partial(moving.reveal, place, question.shown, key)
+        st.button("Reveal", "lesson_reveal", on_click=reveal, type="primary")
+
+
+def _question(kind: str, seed: int) -> Question | None:
+    """None if it would mean training a tokenizer, which is work for a job and not for a card."""
+    you = visitor()
+    key = (kind, seed, you.pipe.corpus.digest)
+    if _asked.find(key) is None:
+        wanted = KINDS[kind].waiting.settings.get("tokenizer")
+        if you.wish or you.chosen or portable(you.pipe.config).get("tokenizer") != wanted:
+            return None
+    return _asked.get(key, partial(ask, kind, seed, you.pipe))
+
+
+def _verdict(question: Question, chosen: int | None) -> str:
+    choice = None if chosen is None else question.choices[chosen]
+    lead = "✓ Right:" if choice == question.answer else "The answer:"
+    answer = markup.paragraph(question.explanation, "right", lead, question.answer.text)
+    if choice is None or choice == question.answer:
+        return answer
+    return markup.paragraph(choice.misconception, "wrong", "✗ Not", choice.text) + answer
