@@ -7,6 +7,7 @@ import base64
 import json
 import re
 import zlib
+from collections.abc import Mapping
 from typing import Any
 
 from enc2dec.classroom.scene import Scene
@@ -43,24 +44,36 @@ def shortened(scene: Scene) -> Scene:
             scene = scene.replace(controls={n: scene.controls[n] for n in sizes if n != longest})
         else:
             break
-        scene = scene.replace(left_behind=tuple({*scene.left_behind, "text"}))
+        scene = scene.replace(left_behind=sorted({*scene.left_behind, "text"}))
     return scene
 
 
-def read_link(parameter: str) -> tuple[Scene, list[str]]:
+def read_link(
+    parameter: str, ceilings: Mapping[tuple[str, str], int] | None = None
+) -> tuple[Scene, list[str]]:
     """The scene, and a sentence on each value that had to be put back to its default.
 
-    A link that cannot be read at all raises an error.
+    `ceilings` are the most that some settings may be. A link that cannot be read raises an error.
     """
     values, repairs = _unpack(parameter), []
     for _ in range(MAX_REPAIRS):
         try:
-            return Scene(**values), repairs
+            return _under(ceilings or {}, Scene(**values)), repairs
         except SettingError as error:
-            if not _remove(values, error.key) and not _remove(values, "lesson"):
+            # A lesson's place blames its own field, without the way to it.
+            if not (_remove(values, error.key) or _remove(values, "lesson")):
                 break
             repairs.append(f"In the link, {error.cause}, so the usual value is used.")
     raise _damaged()
+
+
+def _under(ceilings: Mapping[tuple[str, str], int], scene: Scene) -> Scene:
+    config = scene.config
+    for (section, key), most in ceilings.items():
+        if (value := getattr(getattr(config, section), key) or 0) > most:
+            cause = f"{key} is {value:,}, where this server allows {most:,}"
+            raise scene.refuse(f"settings.{section}.{key}", cause, "Lower it.")
+    return scene
 
 
 def _unpack(parameter: str) -> dict[str, Any]:

@@ -28,8 +28,9 @@ Page = Literal[
     "audit",
     "check",
 ]
-Whole = Annotated[StrictInt, Field(ge=0, lt=2**53)]
+MAX_WHOLE = 2**53 - 1
 """A browser's number field holds nothing larger."""
+Whole = Annotated[StrictInt, Field(ge=0, le=MAX_WHOLE)]
 Sentence = Annotated[str, Field(max_length=100_000)]
 
 # Stored scenes are laid over these values, so they cannot change without a migration.
@@ -71,6 +72,8 @@ class Scene(Settings):
     """How the teacher's corpus's digest starts, to notice a server that has another."""
     settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """Those that differ from BASE."""
+    saved_tokenizers: tuple[Literal["src", "trg"], ...] = ()
+    """The sides that use the tokenizer which the app was started with."""
     pair: tuple[Sentence, Sentence] | None = None
     line: Annotated[Whole, Field(ge=1)] | None = None
     controls: dict[str, Any] = Field(default_factory=dict)
@@ -89,6 +92,10 @@ class Scene(Settings):
             for key in sorted(OF_ONE_MACHINE.get(section, set()) & values.keys()):
                 cause = f"{key} cannot be set here, since it belongs to one machine"
                 raise self.refuse(f"settings.{section}.{key}", cause, "Remove it.")
+            for key, value in values.items():
+                if isinstance(value, int) and value > MAX_WHOLE:
+                    cause, way = f"{key} cannot be {quoted(value)}", f"settings.{section}.{key}"
+                    raise self.refuse(way, cause, f"It should be at most {MAX_WHOLE:,}.")
         try:
             dataset = self.config.corpus.dataset
         except SettingError as error:
@@ -115,14 +122,14 @@ class Scene(Settings):
             raise self.refuse(f"controls.{name}", cause, remedy) from None
 
 
-def portable(config: Config) -> dict[str, dict[str, Any]]:
+def portable(config: Config, with_dataset: bool = False) -> dict[str, dict[str, Any]]:
     """A Config as a scene's settings.
 
     >>> portable(BASE.replace(corpus={"paths": ["a.tsv"], "src": 1}, batching={"seed": 7}))
     {'batching': {'seed': 7}}
     """
     base: Mapping[str, Mapping[str, Any]] = BASE.model_dump()
-    if not config.corpus.dataset:
+    if not with_dataset:
         config = config.replace(corpus=BASE.corpus)
     changed = {
         section: {

@@ -5,15 +5,37 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from enc2dec.classroom.link import PARAMETER, read_link, shortened, write_link
+from enc2dec.classroom.scene import Scene
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import draw, scenes
+from enc2dec.ui import draw, hosting, scenes
+from enc2dec.ui.addresses import is_loopback
+from enc2dec.ui.caps import CAPS
+from enc2dec.ui.state import visitor
+
+LEFT_BEHIND = {
+    "tokenizer": "A tokenizer that was brought cannot travel in a link, so one is trained instead.",
+    "upload": "The file that was uploaded to this page cannot travel in a link.",
+    "text": "A text was too long for a link, and is left out.",
+}
+OWN_CORPUS = (
+    "Your own corpus cannot travel in a link: whoever opens it sees your settings on the built-in "
+    "sample. To offer it to all, start the app on it."
+)
+LOCAL_LEEWAY = 16
+"""On one's own machine, a link may ask for this many times what a guest may."""
 
 
 def panel() -> None:
     scene = shortened(scenes.capture())
     address = urlsplit(st.context.url or "")._replace(query=f"{PARAMETER}={write_link(scene)}")
+    only_here = is_loopback(address.hostname or "")
+    if only_here and (public := hosting.student_url()):
+        address, only_here = address._replace(netloc=urlsplit(public).netloc), False
     st.code(address.geturl(), language=None, wrap_lines=True)
     draw.say("It opens this page with your settings, seeds, lesson step and all that you typed.")
+    if only_here:
+        draw.say("Others can open it if they run enc2dec too, or if you use --host 0.0.0.0.")
+    draw.notes([*[OWN_CORPUS] * (scene.corpus == "own"), *_left_behind(scene)])
 
 
 def follow_link() -> None:
@@ -23,8 +45,28 @@ def follow_link() -> None:
         return
     state.followed = parameter
     try:
-        scene, state.notices = read_link(parameter)
+        scene, repairs = read_link(parameter, _ceilings())
     except Enc2DecError as error:
-        state.notices = [str(error)]
+        state.notices = [f"Error: {error} The page opens as usual."]
     else:
-        scenes.enter(scene)
+        state.notices = [*repairs, *scenes.enter(scene), *_left_behind(scene)]
+
+
+def notices() -> None:
+    """What a link could not restore, until it is dismissed."""
+    if sentences := st.session_state.get("notices"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Dismiss", "dismiss_notices", on_click=sentences.clear)
+            draw.say("\n".join(sentences), "error")
+
+
+def _left_behind(scene: Scene) -> list[str]:
+    return [LEFT_BEHIND[what] for what in scene.left_behind]
+
+
+def _ceilings() -> dict[tuple[str, str], int]:
+    leeway, granted = LOCAL_LEEWAY if hosting.is_local() else 1, visitor().opening_config
+    return {
+        (section, key): max(cap * leeway, getattr(getattr(granted, section), key) or 0)
+        for section, key, cap in CAPS.settings
+    }

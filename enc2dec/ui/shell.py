@@ -10,7 +10,7 @@ import streamlit as st
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import background, draw, presenter, scenes, sharing
+from enc2dec.ui import background, browser, draw, lessons, presenter, scenes, sharing
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
 from enc2dec.ui.toolbar import toolbar
@@ -77,6 +77,7 @@ def run(folder: Path) -> None:
     scenes.arrive()
     toolbar()
     presenter.apply()
+    browser.mount()
     with st.sidebar:
         sidebar(corpus_page=sections["Debug"][0])
     # Always one element, empty or not, so that the page below keeps its place and its state.
@@ -85,7 +86,9 @@ def run(folder: Path) -> None:
             _progress()
         if you.error:
             _error(you.error)
+        sharing.notices()
     try:
+        lessons.card()
         page.run()
     except Enc2DecError as error:
         draw.say(f"Error: {error}", "error")

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from enc2dec.ui import presenter, sharing
+from enc2dec.ui import lessons, presenter, sharing
 
 
 def toolbar() -> None:
     with st.container(key="toolbar", horizontal=True, horizontal_alignment="right", gap="small"):
+        _panel("Lessons", "school", "lessons", lessons.menu)
         presenter.button()
         _panel("Share", "link", "share", sharing.panel)
 
