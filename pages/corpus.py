@@ -53,6 +53,7 @@ with picture:
     search, pager = st.columns([3, 1])
     query = search.text_input(
         "Search both sides",
+        max_chars=200,
         key="query",
         live=True,
         persist_state="session",

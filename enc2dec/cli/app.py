@@ -1,5 +1,6 @@
 """enc2dec app: open the pages in a browser."""
 
+import errno
 import os
 import socket
 import sys
@@ -12,8 +13,9 @@ from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, with_config
 from enc2dec.config import Config
 from enc2dec.errors import Enc2DecError
-from enc2dec.pipeline import Pipeline
 from enc2dec.text import quoted
+
+USUAL_PORTS = range(8501, 8601)
 
 
 @with_config(*SECTIONS)
@@ -22,22 +24,53 @@ def command(
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")
     ] = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 lets a class in, as guests.")
+    ] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    guests: Annotated[
+        bool, typer.Option("--guests", help="Treat all as guests on loopback too, as for a proxy.")
+    ] = False,
+    lessons: Annotated[
+        Path | None, typer.Option(help="A lesson file, or a folder of them, to offer to everybody.")
+    ] = None,
 ) -> None:
     """Open the app, on the built-in sample or on a corpus and settings of yours."""
-    _check_address(host, port)
-    if config != Config():
-        with output.progress_on_stderr() as progress:
-            Pipeline(config, progress=progress).plan()  # bad input is best reported here
-        os.environ["ENC2DEC_START"] = config.with_paths(_absolute).to_toml()
+    port = _free_port(host, port)
+    if lessons is not None:
+        from enc2dec.classroom.lessons.shelf import VARIABLE, read_lessons
 
+        read_lessons(lessons)  # a broken lesson is best reported here
+        os.environ[VARIABLE] = _absolute(str(lessons))
+
+    from streamlit.config import set_option
     from streamlit.web.cli import main as streamlit
 
-    flags = [f"--server.address={host}"]
-    flags += [f"--server.port={port}"] if port else []
-    flags += ["--server.headless=true"] if no_browser else []
+    from enc2dec.ui import addresses, hosting, opening
+
+    hosting.stay_offline()
+    if guests or not addresses.is_loopback(host):
+        os.environ[hosting.GUESTS_VARIABLE] = "1"
+    set_option("server.address", host)  # what is read next depends on whom it is for
+    if config != Config():
+        os.environ[opening.START_VARIABLE] = config.with_paths(_absolute).to_toml()
+        with output.progress_on_stderr() as progress:
+            opening.start(progress)  # bad input is best reported here, and the server keeps it
+
+    own = addresses.url("localhost" if host in addresses.EVERYWHERE else host, port)
+    _announce(own, None if addresses.is_loopback(host) else addresses.student_urls(host, port))
+    flags = [f"--server.address={host}", f"--server.port={port}"]
+    flags += ["--logger.hideWelcomeMessage=true", *["--server.headless=true"] * no_browser]
     sys.exit(streamlit(["run", str(_script()), *flags], prog_name="streamlit"))
+
+
+def _announce(own: str, students: list[str] | None) -> None:
+    print(f"On this computer: {own}")
+    for number, url in enumerate(students or ()):
+        print(f"{'or' if number else 'For students':>16}: {url}")
+    if students == []:
+        print("This computer is on no network, so students cannot reach it yet.")
+    print("Press Ctrl+C to stop.", flush=True)
 
 
 def _script() -> Path:
@@ -50,11 +83,17 @@ def _absolute(path: str) -> str:
     return str(Path(path).expanduser().absolute())
 
 
-def _check_address(host: str, port: int | None) -> None:
+def _free_port(host: str, port: int | None) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        socket.create_server((host, port or 0), family=family).close()
-    except (OSError, TypeError) as error:
-        place = f"{quoted(host)}, port {port}" if port else quoted(host)
-        cause = f"the app cannot listen on {place} ({str(error).partition(' (')[0]})"
-        raise Enc2DecError(cause, "Choose another --port or --host.") from None
+    for candidate in [port] if port else USUAL_PORTS:
+        try:
+            socket.create_server((host, candidate), family=family).close()
+        except (OSError, TypeError) as error:
+            reason = str(error).partition(" (")[0]
+            if getattr(error, "errno", None) != errno.EADDRINUSE:
+                break
+        else:
+            return candidate
+    place = f"{quoted(host)}, port {port}" if port else quoted(host)
+    cause = f"the app cannot listen on {place} ({reason})"
+    raise Enc2DecError(cause, "Choose another --port or --host.")

@@ -3,6 +3,7 @@
 Results are kept under keys that describe their content, so visitors share them.
 """
 
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,15 +14,15 @@ import streamlit as st
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent
-from enc2dec.stages import Stages
 from enc2dec.ui import draw
+from enc2dec.ui.cache import results
+from enc2dec.ui.hosting import is_local, poll_seconds
 from enc2dec.ui.jobs import Job
-from enc2dec.ui.shared_jobs import Watcher
-from enc2dec.ui.visitor import INLINE_CHARACTERS
+from enc2dec.ui.sessions import admit
+from enc2dec.ui.shared_jobs import QUICK_SECONDS, Watcher, Working, chores
+from enc2dec.ui.wishes import INLINE_CHARACTERS
 
 T = TypeVar("T")
-
-_results = Stages(recent=48)
 
 
 @dataclass(frozen=True)
@@ -45,31 +46,33 @@ class _Desk:
     wanted: tuple[Hashable, ...] = ()
     held: list[_Outcome] = field(default_factory=list)
     """Keeps the page's results alive, however many other visitors push through the cache."""
-    job: Job | None = None
-    job_key: Hashable = None
     failed: dict[Hashable, _Outcome] = field(default_factory=dict)
+    """An error may name a file, or come of a full server, so it is not for other visitors."""
     paused: bool = False
+    chore: Watcher = field(default_factory=lambda: Watcher(chores))
     watcher: Watcher = field(default_factory=Watcher)
 
-    def halt(self, pause: bool = False) -> None:
-        if self.job:
-            self.job.stop()
-        self.job, self.job_key, self.paused = None, None, pause
+    @property
+    def job(self) -> Job | None:
+        return self.chore.job
 
-    def advance(self, task: Task[Any]) -> _Outcome | None:
-        """Start the task's job, or collect it if it has ended."""
-        if self.job is None or self.job_key != task.key:
-            self.halt()
-            self.job, self.job_key = Job(task.run), task.key
-        if not self.job.finished.is_set():
+    def halt(self, pause: bool = False) -> None:
+        self.chore.stop()
+        self.paused = pause
+
+    def advance(self, task: Task[Any], inline: bool, deadline: float) -> _Outcome | None:
+        """Do the task, or start its job, or collect that if it has ended."""
+        try:
+            if inline:
+                return results.get(task.key, lambda: _Outcome(task.run(silent)))
+            value = self.chore.result(task.key, task.run, deadline - time.monotonic())
+            if isinstance(value, Corpus):  # a visitor's own file, which nobody else will ask for
+                return _Outcome(admit(value))
+            return results.get(task.key, lambda: _Outcome(value))
+        except Working:
             return None
-        outcome = _attempt(self.job.result)
-        self.halt()
-        if isinstance(outcome.value, Enc2DecError):
-            # A job can also die for lack of memory, so its error is not for other visitors.
-            self.failed[task.key] = outcome
-            return outcome
-        return _results.get(task.key, lambda: outcome)
+        except Enc2DecError as error:
+            return self.failed.setdefault(task.key, _Outcome(error.with_traceback(None)))
 
 
 def gather(
@@ -77,25 +80,25 @@ def gather(
 ) -> dict[str, T | Enc2DecError]:
     """The named tasks that are done so far. While any is not, this draws progress and Stop.
 
-    Work on a small `corpus` is done on the spot. With None for it, work is always a job.
+    Work on a small `corpus` is done on the spot. With None, or for a guest, it is always a job.
     `retry` starts again whatever failed or was stopped.
     """
     desk, wanted = _desk(), tuple(task.key for task in tasks.values())
     if wanted != desk.wanted or retry:
         desk.wanted, desk.paused = wanted, False
         desk.failed = {key: desk.failed[key] for key in wanted if key in desk.failed and not retry}
-    inline = corpus is not None and corpus.characters < INLINE_CHARACTERS
+    inline = corpus is not None and corpus.characters < INLINE_CHARACTERS and is_local()
 
     done: dict[str, _Outcome] = {}
-    running = ""
+    running, deadline = "", time.monotonic() + QUICK_SECONDS
     # A job that is already under way goes first, or a newly added task would kill it.
-    for name, task in sorted(tasks.items(), key=lambda item: item[1].key != desk.job_key):
-        outcome = _results.find(task.key) or desk.failed.get(task.key)
+    for name, task in sorted(tasks.items(), key=lambda item: item[1].key not in desk.chore.jobs):
+        outcome = results.find(task.key) or desk.failed.get(task.key)
         if outcome is None and inline:
             with st.spinner(f"Working on {len(done) + 1} of {len(tasks)}"):
-                outcome = _results.get(task.key, partial(_attempt, task.run, silent))
+                outcome = desk.advance(task, inline, deadline)
         elif outcome is None and not (running or desk.paused):
-            outcome = desk.advance(task)
+            outcome = desk.advance(task, inline, deadline)
             running = "" if outcome else name
         if outcome is not None:
             done[name] = outcome
@@ -104,7 +107,8 @@ def gather(
         desk.halt(desk.paused)
 
     if running:
-        _progress(running + f" ({len(done) + 1} of {len(tasks)})" * (len(tasks) > 1))
+        title = running + f" ({len(done) + 1} of {len(tasks)})" * (len(tasks) > 1)
+        st.fragment(_progress, run_every=poll_seconds())(title)
     elif len(done) < len(tasks):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Resume", on_click=desk.halt, icon=":material/play_circle:")
@@ -114,13 +118,13 @@ def gather(
 
 def remember(key: Hashable, make: Callable[[], T]) -> T:
     """Work that is quick enough to do on the spot, but not worth doing twice."""
-    value: T = _results.get(key, lambda: _Outcome(make())).value
+    value: T = results.get(key, lambda: _Outcome(make())).value
     return value
 
 
 def find(key: Hashable) -> Any:
     """What a task with this key gave, if that is still known."""
-    outcome = _results.find(key)
+    outcome = results.find(key)
     return outcome and outcome.value
 
 
@@ -140,14 +144,6 @@ def _desk() -> _Desk:
     return desk
 
 
-def _attempt(run: Callable[..., Any], *arguments: Any) -> _Outcome:
-    try:
-        return _Outcome(run(*arguments))
-    except Enc2DecError as error:
-        return _Outcome(error)
-
-
-@st.fragment(run_every=0.3)
 def _progress(name: str) -> None:
     desk = _desk()
     if desk.job is None or desk.job.finished.is_set():

@@ -9,9 +9,10 @@ from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.hub import fetch_tokenizer
 from enc2dec.ui import draw
 from enc2dec.ui.controls import SIDES, bound, show
+from enc2dec.ui.hosting import upload_megabytes
 from enc2dec.ui.readers import read_uploaded_tokenizer
 from enc2dec.ui.state import is_local, visitor
-from enc2dec.ui.visitor import Delivery
+from enc2dec.ui.wishes import Delivery
 
 MAX_MEGABYTES = 64
 USES = {"Both": ("src", "trg"), "Source": ("src",), "Target": ("trg",), "Only compare": ()}
@@ -47,7 +48,7 @@ def bring_panel(key: str, use_for: str = "Only compare") -> None:
     st.file_uploader(
         "Its file, or its two files",
         accept_multiple_files=True,
-        max_upload_size=MAX_MEGABYTES,
+        max_upload_size=upload_megabytes(MAX_MEGABYTES),
         help=ABOUT_FILES,
         key=_uploader(key),
     )

@@ -8,7 +8,7 @@ from enc2dec.devices import find_device
 from enc2dec.errors import Enc2DecError
 from enc2dec.ui import draw
 from enc2dec.ui.controls import SIDES, bound, show
-from enc2dec.ui.state import visitor
+from enc2dec.ui.state import is_local, visitor
 
 # All are offered, since asking which are on this machine would load torch.
 CHOICES = ("cpu", "cuda", "mps", "auto")
@@ -27,6 +27,13 @@ CONTROLS = {
 
 
 def device_controls() -> None:
+    if is_local():
+        _choices()
+    pipe = visitor().pipe
+    draw.notes(dict.fromkeys(note for side in SIDES for note in pipe.side(side).run.notes))
+
+
+def _choices() -> None:
     you = visitor()
     for column, (section, (title, about)) in zip(st.columns(2), CONTROLS.items(), strict=True):
         name = getattr(you.config, section).device
@@ -38,12 +45,11 @@ def device_controls() -> None:
             help=about,
             **bound(f"{section}.device", name, partial(choose_device, section)),
         )
-    draw.notes(dict.fromkeys(note for side in SIDES for note in you.pipe.side(side).run.notes))
 
 
 def choose_device(section: str, name: str) -> None:
     try:
-        if name not in ("cpu", "auto"):
+        if name not in ("cpu", "auto") and is_local():  # a guest is refused without loading torch
             find_device(name)
     except Enc2DecError as error:
         visitor().error = error

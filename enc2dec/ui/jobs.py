@@ -5,33 +5,46 @@ which under Streamlit is whichever page ran last. So each job is a plain subproc
 """
 
 import pickle
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from threading import Event, Lock, Thread
 from typing import Any
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
-from enc2dec.ui.pool import Pool, Worker, dismiss
+from enc2dec.text import byte_size
+from enc2dec.ui.caps import AT_HOME, CAPS, MIB
+from enc2dec.ui.hosting import is_local
+from enc2dec.ui.pool import Pool, Ticket, Worker, dismiss, resident_bytes
 
 MAX_RUNNING = 2
-_usual = Pool(MAX_RUNNING)
+SECONDS_BETWEEN_CHECKS = 0.1
+GRACE_SECONDS = 3
+usual_pool = Pool(MAX_RUNNING, linger=1800, idle_bytes=350 * MIB)
 
 
 class Job:
     """Starts `task(progress)` as soon as a slot is free. The task must be picklable.
 
     If it is a generator, `latest` is what it has yielded last, and in the end that is its result.
+    A guest's job is ended when it passes the cap on time or on memory.
     """
 
-    def __init__(self, task: Callable[[Progress], Any], pool: Pool = _usual) -> None:
+    def __init__(
+        self, task: Callable[[Progress], Any], pool: Pool = usual_pool, owner: Hashable = None
+    ) -> None:
         self.latest: Any = None
         self.status = ("Waiting for other work to finish", 0.0)
         self.finished = Event()
         self._outcome: tuple[str, Any] | None = None
         self._process: Worker | None = None
-        self._stopped, self._lock = False, Lock()
-        Thread(target=self._run, args=(task, pool), daemon=True).start()
+        self._stopped = self._abandoned = False
+        self._lock, self._guest = Lock(), not is_local()
+        ticket = Ticket(partial(self._run, task, pool), self._guest, owner)
+        self._withdraw: Callable[[], bool] | None = partial(pool.withdraw, ticket)
+        pool.submit(ticket)
 
     def result(self) -> Any:
         self.finished.wait()
@@ -47,26 +60,56 @@ class Job:
     def failed(self) -> bool:
         return self.finished.is_set() and (self._outcome is None or self._outcome[0] == "error")
 
+    def abandon(self) -> None:
+        """Stop it. But a guest's that has only just begun may end first, which saves its worker."""
+        if self._guest and self._process:
+            self._abandoned = True
+        else:
+            self.stop()
+
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
             if self._process:
                 self._process.kill()
+            elif self._withdraw and self._withdraw():
+                self.finished.set()
+            self._withdraw = None
 
     def _run(self, task: Callable[[Progress], Any], pool: Pool) -> None:
         try:
             # A worker that is killed breaks its pipes, and leaves no outcome.
-            with pool.slots, suppress(OSError, EOFError, pickle.UnpicklingError):
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
                 with self._lock:
+                    self._withdraw = None  # it holds the task, which may hold a whole upload
                     if self._stopped:
                         return
-                    self._process = process = pool.take()
+                    self._process = process = pool.take(self._guest)
+                if self._guest:
+                    Thread(target=self._enforce_caps, args=(process,), daemon=True).start()
                 try:
                     self._converse(process, task)
                 finally:
                     self._release(process, pool)
         finally:
             self.finished.set()
+
+    def _enforce_caps(self, process: Worker) -> None:
+        began = time.monotonic()
+        while not self.finished.wait(SECONDS_BETWEEN_CHECKS):
+            age = time.monotonic() - began
+            if self._abandoned and age > GRACE_SECONDS:
+                return self.stop()
+            if age > CAPS.job_seconds:
+                cap = f"{CAPS.job_seconds} seconds"
+            elif resident_bytes(process) > CAPS.job_bytes:
+                cap = f"{byte_size(CAPS.job_bytes)} of memory"
+            else:
+                continue
+            cause = f"the work was stopped: it needs over the {cap} that this shared server allows"
+            error = Enc2DecError(cause, f"Use a smaller corpus or model, or {AT_HOME}.")
+            self._outcome = self._outcome or ("error", error)
+            return self.stop()
 
     def _converse(self, process: Worker, task: object) -> None:
         assert process.stdin is not None
@@ -85,9 +128,6 @@ class Job:
     def _release(self, process: Worker, pool: Pool) -> None:
         with self._lock:
             kept = self._outcome is not None and not self._stopped and pool.keep(process)
-            if kept:
-                self._process = None  # a late Stop must not kill it under its next job
-        if self._outcome is not None:
-            self.finished.set()
+            self._process = None  # a late Stop must not kill it under its next job
         if not kept:
             dismiss(process)

@@ -11,12 +11,12 @@ from enc2dec.corpus import DATASETS, Corpus, Unclear, Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import open_corpus
 from enc2dec.progress import Progress
-from enc2dec.ui import draw
+from enc2dec.ui import caps, draw
 from enc2dec.ui.picker import picker
 from enc2dec.ui.readers import read_pasted, read_uploads
 from enc2dec.ui.reading_options import KEPT, reading_controls, reading_options
 from enc2dec.ui.state import is_local, visitor
-from enc2dec.ui.visitor import Reader
+from enc2dec.ui.wishes import Reader
 
 FORMATS = (
     "Text, TSV, CSV, JSON, JSONL, Parquet, xlsx, TMX, XLIFF, WMT or IWSLT files, "
@@ -47,9 +47,17 @@ def load_panel() -> None:
         **KEPT,
     )
     ways[way]()
-    if visitor().pipe.config.corpus != CorpusSettings():
+    you = visitor()
+    if you.teachers and you.origin != "teacher":
         st.button(
-            "Back to the built-in sample",
+            f"Back to {'the first' if is_local() else 'the class'} corpus",
+            on_click=_switch,
+            args=(you.opening_config.corpus, you.teachers),
+            type="tertiary",
+        )
+    if you.origin != "sample":
+        st.button(
+            "Try the built-in sample" if you.teachers else "Back to the built-in sample",
             on_click=_switch,
             args=(CorpusSettings(), None),
             type="tertiary",
@@ -100,10 +108,21 @@ def _paste() -> None:
     def load() -> None:
         texts = [text for text in (st.session_state.paste_src, st.session_state.paste_trg) if text]
         names = ["pasted.src", "pasted.trg"] if len(texts) == 2 else ["pasted.tsv"] * len(texts)
-        if settings := _settings(names, "Paste some lines first."):
+        if _short_enough(texts) and (settings := _settings(names, "Paste some lines first.")):
             _load(partial(read_pasted, texts), settings.replace(encoding=None))
 
     _options_and_button(load)
+
+
+def _short_enough(texts: list[str]) -> bool:
+    try:
+        if not is_local():
+            length, cap = sum(map(len, texts)), caps.CAPS.pasted_characters
+            caps.check("the pasted text", length, cap, "characters", "Upload it as a file")
+    except Enc2DecError as error:
+        visitor().error = error
+        return False
+    return True
 
 
 def _path() -> None:
@@ -167,6 +186,6 @@ def _forget() -> None:
     st.session_state.loading = st.session_state.question = None
 
 
-def _switch(settings: CorpusSettings, read: Reader | None) -> None:
+def _switch(settings: CorpusSettings, read: Corpus | Reader | None) -> None:
     _forget()
     visitor().load(settings, read)

@@ -1,22 +1,31 @@
-"""Jobs that are watched as they go. All who ask for the same one share its process and its result.
+"""Jobs by key. All who ask for the same one share its process and its result.
 
-They have a pool of their own, so however long they take, no tokenizer waits for a slot.
+A job goes on for as long as anyone is watching it.
 """
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
-from enc2dec.ui.jobs import Job
+from enc2dec.ui import sessions
+from enc2dec.ui.hosting import is_local
+from enc2dec.ui.jobs import Job, usual_pool
 from enc2dec.ui.pool import Pool
 
 LINGER_SECONDS = 300
+QUICK_SECONDS = 0.5
+"""A guest's page waits this long for a job, since most then need no progress bar."""
 
+T = TypeVar("T")
 Work = Callable[[Progress], Any]
+
+
+class Working(Exception):
+    """The answer is being worked out in a job. Ask again later."""
 
 
 @dataclass
@@ -29,8 +38,10 @@ class _Entry:
 class Board:
     """At most `running` jobs at once, `waiting` more in line, and `kept` finished ones."""
 
-    def __init__(self, running: int = 4, waiting: int = 8, kept: int = 32) -> None:
-        self._pool = Pool(running, patient=True, linger=LINGER_SECONDS)
+    def __init__(
+        self, running: int = 4, waiting: int = 28, kept: int = 32, pool: Pool | None = None
+    ) -> None:
+        self._pool = pool or Pool(running, patient=True, linger=LINGER_SECONDS)
         self._room, self._kept = running + waiting, kept
         self._entries: dict[Hashable, _Entry] = {}
         self._lock = Lock()
@@ -48,43 +59,66 @@ class Board:
                     entry.watchers.discard(watcher)
                 abandoned = not (entry.watchers or key in work or entry.job.finished.is_set())
                 if abandoned or entry.job.failed:
-                    self._entries.pop(key).job.stop()
+                    self._entries.pop(key).job.abandon()
             done = [key for key, entry in self._entries.items() if entry.job.finished.is_set()]
             if len(self._entries.keys() | work.keys()) - len(done) > self._room:
                 cause = f"this server has room for {self._room} runs, and others have taken it"
                 raise Enc2DecError(cause, "Try again in a minute.")
             for key, task in work.items():
                 # Taken out and put back, so that the entries stay in the order of their last use.
-                known = key in self._entries
-                entry = self._entries.pop(key) if known else _Entry(Job(task, self._pool))
+                entry = self._entries.pop(key, None)
+                entry = entry or _Entry(Job(task, self._pool, sessions.current_id()))
                 entry.watchers.add(watcher)
                 self._entries[key] = entry
-            for key in [key for key in done if key not in work][: -self._kept]:
+            unwatched = [key for key in done if not self._entries[key].watchers]
+            for key in unwatched[::-1][self._kept :]:
                 del self._entries[key]
             return {key: self._entries[key].job for key in work}
 
 
-_board = Board()
+chores = Board(waiting=252, kept=0, pool=usual_pool)
+"""Reading, tokenizers, audits and the like. Their results go on to a cache."""
+runs = Board()
+"""The lab's runs. They have a pool of their own, so that no tokenizer waits for one to end."""
 
 
 class Watcher:
-    """One visitor's view of the board."""
+    """One visitor's view of a board."""
 
-    def __init__(self, board: Board = _board) -> None:
+    def __init__(self, board: Board = runs) -> None:
         self.board = board
         self.jobs: dict[Hashable, Job] = {}
         self._frozen: dict[Hashable, Any] = {}
+
+    @property
+    def job(self) -> Job | None:
+        """For those who watch one at a time."""
+        return next(iter(self.jobs.values()), None)
 
     @property
     def busy(self) -> bool:
         return not all(job.finished.is_set() for job in self.jobs.values())
 
     def start(self, work: Mapping[Hashable, Work]) -> None:
+        if session := sessions.current():
+            session.watchers.add(self)
         try:
             self.jobs, self._frozen = self.board.watch(self, work), {}
         except Enc2DecError:
             self.stop()
             raise
+
+    def result(
+        self, key: Hashable, task: Callable[[Progress], T], wait: float = QUICK_SECONDS
+    ) -> T:
+        """Watch this job alone, and raise Working until it has ended."""
+        if key not in self.jobs:
+            self.start({key: task})
+        job = self.jobs.get(key)
+        if not (job and job.finished.wait(0 if is_local() else wait)):
+            raise Working
+        result: T = job.result()
+        return result
 
     def stop(self) -> None:
         """Keep what has been seen so far. A job ends only if nobody else is watching it."""

@@ -3,97 +3,26 @@
 So bad input, or pressing Stop, leaves the visitor with exactly what they had.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
-from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, Literal
 
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.config.tokenizer import SUBWORD_KINDS
-from enc2dec.corpus import Corpus, sample_corpus
+from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.pipeline import Pipeline
-from enc2dec.progress import Progress
-from enc2dec.stages import Stages
 from enc2dec.tokenization import Tokenizer
+from enc2dec.ui import caps, opening, wishes
+from enc2dec.ui.hosting import is_local
 from enc2dec.ui.jobs import Job
+from enc2dec.ui.opening import OPENING, OPENING_PAIR, SAMPLE, warm_up
+from enc2dec.ui.shared_jobs import Watcher, Working, chores
+from enc2dec.ui.wishes import INLINE_CHARACTERS, Delivery, Reader, Wish
 
-T = TypeVar("T")
-Reader = Callable[[Progress], Corpus]
+__all__ = ["INLINE_CHARACTERS", "OPENING", "OPENING_PAIR", "Visitor", "Wish", "warm_up"]
 
-SAMPLE_VOCAB_SIZE = 800
-"""The sample is so small that the usual 2,000 tokens would leave few words to split."""
-OPENING = Config(tokenizer={"vocab_size": SAMPLE_VOCAB_SIZE}, batching={"batch_size": 32})
-INLINE_CHARACTERS = 100_000
-"""Training on less is over before a process could start."""
 MAX_BROUGHT = 8
-
-_shared = Stages(recent=48)
-_sample = sample_corpus()
-# The first paint waits for this one, so it trains no further than its own size.
-_opening = Pipeline(OPENING, corpus=_sample, _stages=_shared, _train_ahead=False)
-_warming = Lock()
-OPENING_PAIR = (_sample.src[0], _sample.trg[0])
-
-
-def warm_up() -> None:
-    """Train on the sample, once. The server does it while the first browser is loading."""
-    with _warming:
-        _opening.plan()
-
-
-class Working(Exception):
-    """The answer is being worked out in a job. Ask again later."""
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """A tokenizer on its way in."""
-
-    sources: tuple[str, ...]
-    """What `load_tokenizer` would take: the names of its files, or of its model."""
-    read: Callable[[Progress], Tokenizer]
-    sides: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Wish:
-    config: Config
-    corpus: Corpus | Reader
-    chosen: Mapping[str, str] = field(default_factory=dict)
-    delivery: Delivery | None = None
-
-
-class _VisitorStages(Stages):
-    """Shares results with every visitor, but runs slow stages as this visitor's job."""
-
-    def __init__(self) -> None:
-        self.job: Job | None = None
-        self._job_key: Hashable = None
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        return _shared.get(key, make)
-
-    def get_slow(self, key: Hashable, task: Callable[[Progress], T], characters: int) -> T:
-        if characters < INLINE_CHARACTERS or _shared.find(key) is not None:
-            return _shared.get_slow(key, task, characters)
-        result = self.in_job(key, task)
-        return _shared.get(key, lambda: result)
-
-    def in_job(self, key: Hashable, task: Callable[[Progress], T]) -> T:
-        if self.job is None or key != self._job_key:
-            self.stop()
-            self.job, self._job_key = Job(task), key
-        if not self.job.finished.is_set():
-            raise Working
-        result: T = self.job.result()
-        return result
-
-    def stop(self) -> None:
-        if self.job:
-            self.job.stop()
-        self.job = self._job_key = None
 
 
 @dataclass
@@ -109,11 +38,25 @@ class Visitor:
     """Where each of those came from."""
     chosen: Mapping[str, str] = field(default_factory=dict)
     """Which of those `pipe` uses for "src" and for "trg", in place of training one."""
-    _stages: _VisitorStages = field(default_factory=_VisitorStages)
+    _watcher: Watcher = field(default_factory=lambda: Watcher(chores))
 
     def __post_init__(self) -> None:
-        warm_up()
-        self.pipe = self.sample_pipe = _opening
+        start, self.sample_pipe = opening.start(), opening.sample_pipeline()
+        self.pipe, self.opening_config = self.sample_pipe, start.pipe.config
+        self.teachers = None if start.pipe.corpus is SAMPLE else start.pipe.corpus
+        """The corpus that the app was started on, if it was."""
+        self._accepted_pair = self.pair
+        if self.wish is None and start.pipe is not self.sample_pipe:
+            chosen = {side: self._shelve(*named) for side, named in start.tokenizers.items()}
+            self.wish = Wish(start.pipe.config, start.pipe.corpus, chosen)
+            self.settle()
+
+    @property
+    def origin(self) -> Literal["sample", "teacher", "dataset", "own"]:
+        if self.pipe.corpus is self.teachers:
+            return "teacher"
+        described = self.pipe.config.corpus
+        return "dataset" if described.dataset else "own" if described.paths else "sample"
 
     @property
     def config(self) -> Config:
@@ -126,7 +69,7 @@ class Visitor:
 
     @property
     def job(self) -> Job | None:
-        return self._stages.job
+        return self._watcher.job
 
     def change(self, **sections: Any) -> None:
         """Wish for other settings, as `Config.replace` takes them."""
@@ -136,13 +79,26 @@ class Visitor:
         except Enc2DecError as error:
             self.error = error
 
-    def load(self, described: CorpusSettings, read: Reader | None) -> None:
+    def load(self, described: CorpusSettings, read: Corpus | Reader | None) -> None:
         """Wish for another corpus, or with no reader, for the sample. The settings carry over."""
         config = self.config.replace(corpus=described)
-        untouched = SAMPLE_VOCAB_SIZE if self.config.corpus == CorpusSettings() else None
+        # The sample is so small that the usual 2,000 tokens would leave few words to split.
+        small = OPENING.tokenizer.vocab_size
+        untouched = small if self.config.corpus == CorpusSettings() else None
         if config.tokenizer.kind in SUBWORD_KINDS and config.tokenizer.vocab_size == untouched:
-            config = config.replace(tokenizer={"vocab_size": None if read else SAMPLE_VOCAB_SIZE})
-        self.wish, self.error = replace(self._wanted, config=config, corpus=read or _sample), None
+            config = config.replace(tokenizer={"vocab_size": None if read else small})
+        self.wish, self.error = replace(self._wanted, config=config, corpus=read or SAMPLE), None
+
+    def use_sample(self) -> None:
+        self.load(CorpusSettings(), None)
+
+    def use_teachers(self) -> None:
+        if self.teachers:
+            self.load(self.opening_config.corpus, self.teachers)
+        else:
+            self.error = Enc2DecError(
+                "this server offers no corpus", "Open one on the Corpus page."
+            )
 
     def bring(self, delivery: Delivery) -> None:
         if len(self.brought) >= MAX_BROUGHT:
@@ -165,20 +121,19 @@ class Visitor:
 
     def settle(self) -> None:
         """Grant the wish, refuse it with an error, or leave it waiting for its job."""
+        self._check_pair()
         if self.wish is None:
             return
         try:
+            wishes.check(self.wish.config)
             if delivery := self.wish.delivery:
                 self._receive(delivery)
             wish, corpus = self.wish, self.wish.corpus
             if not isinstance(corpus, Corpus):
-                corpus = self._stages.in_job(corpus, corpus)
+                corpus = wishes.receive(self._watcher, corpus)
                 self.wish = replace(wish, corpus=corpus)
             src, trg = (self.brought.get(wish.chosen.get(side, "")) for side in ("src", "trg"))
-            pipe = Pipeline(
-                wish.config, corpus=corpus, src_tok=src, trg_tok=trg, _stages=self._stages
-            )
-            pipe.plan()
+            pipe = wishes.grant(self._watcher, wish.config, corpus, src, trg)
         except Working:
             return
         except Enc2DecError as error:
@@ -190,19 +145,32 @@ class Visitor:
                 self.open_line(int(corpus.lines[corpus.blank.argmin()]))
         self.give_up()
 
+    def _check_pair(self) -> None:
+        if not (self.line or self.pair == self._accepted_pair or is_local()):
+            length, cap = max(map(len, self.pair)), caps.CAPS.typed_characters
+            try:
+                caps.check("the text", length, cap, "characters", "Shorten it")
+            except Enc2DecError as error:
+                self.pair, self.error = self._accepted_pair, error
+        self._accepted_pair = self.pair
+
     def _receive(self, delivery: Delivery) -> None:
-        tok = self._stages.in_job(delivery, delivery.read)
-        name = first = " + ".join(delivery.sources)
+        tok = wishes.receive(self._watcher, delivery.read)
+        name = self._shelve(" + ".join(delivery.sources), tok)
+        self.sources[name], self.wish = delivery.sources, replace(self._wanted, delivery=None)
+        self.choose(name, *delivery.sides)
+
+    def _shelve(self, name: str, tok: Tokenizer) -> str:
+        first = name
         for number in count(2):  # many a file is called tokenizer.json
             if self.brought.setdefault(name, tok)._fingerprint == tok._fingerprint:
                 break
             name = f"{first} ({number})"
-        self.sources[name], self.wish = delivery.sources, replace(self._wanted, delivery=None)
-        self.choose(name, *delivery.sides)
+        return name
 
     def give_up(self) -> None:
         self.wish = None
-        self._stages.stop()
+        self._watcher.stop()
 
     def open_line(self, line: int) -> None:
         try:

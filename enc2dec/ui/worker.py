@@ -4,19 +4,24 @@ import os
 import pickle
 import sys
 import time
+from importlib import import_module
 from types import GeneratorType
 
 from enc2dec.errors import Enc2DecError
+from enc2dec.progress import Progress
 
 SECONDS_BETWEEN_REPORTS = 0.1
-NICENESS = 5
 
 
 def main() -> None:
     channel, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the channel
     reported = 0.0
-    if "--patient" in sys.argv and hasattr(os, "nice"):
-        os.nice(NICENESS)
+    if hasattr(os, "nice"):
+        os.nice(int(sys.argv[1]))
+    if "--guest" in sys.argv:
+        _confine()
+    if "--compiled" in sys.argv:
+        import_module("numba")  # once it is there, even small inputs use the compiled kernels
 
     def send(kind: str, value: object) -> None:
         # If the app has gone, this fails, which is what ends the worker.
@@ -39,6 +44,25 @@ def main() -> None:
             send("result", result)
         except Enc2DecError as error:
             send("error", error)
+        result = partials = None  # an idle worker holds nobody's text
+
+
+def rehearse(progress: Progress) -> None:
+    """A first job, which loads what most others will need."""
+    from enc2dec.pipeline import Pipeline
+
+    Pipeline().plan()
+
+
+def _confine() -> None:
+    from enc2dec.ui.caps import confine_reading
+
+    def refuse_the_network(event: str, arguments: object) -> None:
+        if event in ("socket.connect", "socket.getaddrinfo"):
+            raise Enc2DecError("this shared server downloads nothing", "Upload the file.")
+
+    confine_reading()
+    sys.addaudithook(refuse_the_network)
 
 
 if __name__ == "__main__":

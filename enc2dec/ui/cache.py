@@ -1,0 +1,71 @@
+"""The results that visitors share: immutable, keyed by content, and bounded in number and bytes."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import cache
+from typing import Any, TypeVar
+
+import psutil
+
+from enc2dec.progress import Progress
+from enc2dec.stages import Stages
+from enc2dec.ui.caps import CAPS
+from enc2dec.ui.footprint import parts
+from enc2dec.ui.hosting import is_local
+
+T = TypeVar("T")
+
+
+class Cache(Stages):
+    """Keeps what was used last, within a `share` of the bytes that all caches may have."""
+
+    def __init__(self, recent: int, share: float) -> None:
+        super().__init__(recent=recent)
+        self.bytes, self._share = 0, share
+        self._parts: dict[Hashable, dict[int, int]] = {}
+        self._users: Counter[int] = Counter()
+        self._sizes: dict[int, int] = {}
+
+    def _keep(self, key: Hashable, result: Any) -> None:
+        if key not in self._recent:
+            self._parts[key] = found = parts(key) | parts(result)
+            for part, size in found.items():
+                if not self._users[part]:
+                    self._sizes[part] = size
+                    self.bytes += size
+                self._users[part] += 1
+        super()._keep(key, result)
+        most = self._share * (_spare_bytes() if is_local() else CAPS.cache_bytes)
+        while self._recent and self.bytes > most:
+            self._drop(next(iter(self._recent)))
+
+    def _drop(self, key: Hashable) -> None:
+        for part in self._parts.pop(key):
+            self._users[part] -= 1
+            if not self._users[part]:
+                self.bytes -= self._sizes.pop(part)
+                del self._users[part]
+        super()._drop(key)
+
+
+@cache
+def _spare_bytes() -> int:
+    total: int = psutil.virtual_memory().total
+    return total // 4
+
+
+trainings = Cache(recent=64, share=0.5)
+"""The pipeline's slow stages. Among the quick ones, they would soon be pushed out."""
+stages = Cache(recent=320, share=0.25)
+results = Cache(recent=192, share=0.25)
+"""What pages work out from the stages."""
+
+
+class Shared(Stages):
+    """The stages that all visitors share."""
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        return stages.get(key, make)
+
+    def get_slow(self, key: Hashable, task: Callable[[Progress], T], characters: int) -> T:
+        return trainings.get(key, lambda: task(self._progress))

@@ -1,0 +1,58 @@
+"""About how much memory an object keeps alive, in a form that counts shared parts once."""
+
+import gc
+import sys
+from collections.abc import Container
+from types import FunctionType, MethodType, ModuleType
+
+import numpy as np
+
+from enc2dec.stages import Stages
+
+SAMPLED = 32
+_NOT_OWNED = (type, ModuleType, FunctionType, MethodType, Stages)
+_PLAIN = (str, bytes, int, float)
+
+
+def parts(root: object, known: Container[int] = ()) -> dict[int, int]:
+    """Bytes by object id, leaving out the `known` ids. A long container is judged by a sample.
+
+    >>> ids = np.zeros(10**6, np.uint8)
+    >>> round(sum(parts({"all": ids, "half": ids[::2], "text": "a" * 10**6}).values()) / 10**6)
+    2
+    """
+    found: dict[int, int] = {}
+    waiting = [root]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in found or id(item) in known or isinstance(item, _NOT_OWNED):
+            continue
+        size, inside = _open(item)
+        if len(inside) > 8 * SAMPLED and not _holds_records(inside):
+            size, inside = size + _estimate(inside), []
+        found[id(item)] = size
+        waiting += inside
+    return found
+
+
+def _open(item: object) -> tuple[int, list[object]]:
+    """Its own size, and what it refers to."""
+    if isinstance(item, np.ndarray):
+        return (item.nbytes, []) if item.base is None else (0, [item.base])
+    if type(item).__module__.startswith("torch") and hasattr(item, "nbytes"):
+        return item.nbytes, []
+    return sys.getsizeof(item), [] if type(item) in _PLAIN else gc.get_referents(item)
+
+
+def _sample(items: list[object]) -> list[object]:
+    return items[:: len(items) // SAMPLED | 1]  # an odd step meets a dict's keys and its values
+
+
+def _holds_records(items: list[object]) -> bool:
+    """Those may share something large, which an estimate would count for each."""
+    return any(not isinstance(item, (*_PLAIN, tuple, list)) for item in _sample(items))
+
+
+def _estimate(items: list[object]) -> int:
+    sample = _sample(items)
+    return sum(parts(sample).values()) * len(items) // len(sample)

@@ -1,0 +1,98 @@
+"""What a visitor starts with: the sample, or what the teacher started the app on. Each is read and
+trained once, for all."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+from enc2dec.classroom.scene import BASE
+from enc2dec.config import Config, CorpusSettings
+from enc2dec.config.blocks import PATHS
+from enc2dec.corpus import sample_corpus
+from enc2dec.errors import Note
+from enc2dec.pipeline import Pipeline, open_corpus
+from enc2dec.progress import Progress, silent
+from enc2dec.tokenization import Tokenizer, load_tokenizer
+from enc2dec.ui.cache import Shared
+from enc2dec.ui.hosting import is_local
+
+START_VARIABLE = "ENC2DEC_START"
+"""`enc2dec app` passes its settings in this, as TOML."""
+OPENING = BASE
+SAMPLE = sample_corpus()
+OPENING_PAIR = (SAMPLE.src[0], SAMPLE.trg[0])
+
+# The first paint waits for this one, so it trains no further than its own size.
+_sample_pipe = Pipeline(OPENING, corpus=SAMPLE, _stages=Shared(), _train_ahead=False)
+_lock = Lock()
+
+
+@dataclass(frozen=True)
+class Start:
+    pipe: Pipeline
+    tokenizers: dict[str, tuple[str, Tokenizer]]
+    """For guests, each side's saved tokenizer and its name, in place of a path in the settings."""
+
+
+_starts: dict[tuple[str, bool], Start] = {}
+
+
+@cache
+def sample_pipeline() -> Pipeline:
+    _sample_pipe.plan()
+    return _sample_pipe
+
+
+def start(progress: Progress = silent) -> Start:
+    toml, local = os.environ.get(START_VARIABLE, ""), is_local()
+    with _lock:
+        if (toml, local) not in _starts:
+            found = _open(Config.from_toml(toml), local, progress) if toml else None
+            _starts[toml, local] = found or Start(sample_pipeline(), {})
+        return _starts[toml, local]
+
+
+def warm_up() -> None:
+    """The server does this while the first browser is loading."""
+    start()
+    sample_pipeline()
+
+
+def _open(config: Config, local: bool, progress: Progress) -> Start:
+    corpus = SAMPLE if config.corpus == CorpusSettings() else open_corpus(config.corpus, progress)
+    tokenizers = {}
+    if not local:  # from here on, nothing knows where on the server its files are
+        for side in ("src", "trg"):
+            if file := getattr(config.tokenizer, f"{side}_file"):
+                tok = load_tokenizer(file)
+                tok.notes = _without_folders(tok.notes, [file])
+                name = Path(file).name if Path(file).is_absolute() else file
+                tokenizers[side] = (name, tok)
+        notes = _without_folders(corpus.notes, corpus.paths)
+        src, trg = (Path(path).name for path in corpus.paths)
+        corpus = corpus if corpus is SAMPLE else replace(corpus, paths=(src, trg), notes=notes)
+        config = config.replace(
+            corpus={"paths": [Path(path).name for path in config.corpus.paths]},
+            tokenizer={"src_file": None, "trg_file": None},
+            blocks=dict.fromkeys((*PATHS, "text_source")),
+        )
+    src_tok, trg_tok = (tokenizers[s][1] if s in tokenizers else None for s in ("src", "trg"))
+    pipe = Pipeline(
+        config, corpus=corpus, src_tok=src_tok, trg_tok=trg_tok, _stages=Shared(progress)
+    )
+    pipe.plan()
+    return Start(pipe, tokenizers)
+
+
+def _without_folders(notes: Iterable[Note], paths: Iterable[str]) -> tuple[Note, ...]:
+    folders = sorted((path.removesuffix(Path(path).name) for path in paths), key=len, reverse=True)
+
+    def hide(text: str) -> str:
+        for folder in folders:
+            text = text.replace(folder, "") if len(folder) > 1 else text
+        return text
+
+    return tuple(Note(hide(n), n.code, n.path and hide(n.path), n.lines) for n in notes)

@@ -1,0 +1,62 @@
+"""Who is on the server and what they hold, to be counted, and let go when they leave."""
+
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakSet
+
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from enc2dec.corpus import Corpus
+from enc2dec.errors import Enc2DecError
+from enc2dec.text import byte_size
+from enc2dec.tokenization import Tokenizer
+from enc2dec.ui import opening
+from enc2dec.ui.caps import AT_HOME, CAPS, check_corpus
+from enc2dec.ui.footprint import parts
+from enc2dec.ui.hosting import is_local
+
+if TYPE_CHECKING:
+    from enc2dec.ui.shared_jobs import Watcher
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Session:
+    state: dict[Any, Any] = field(default_factory=dict)
+    """Its session state, as its last run found it."""
+    watchers: "WeakSet[Watcher]" = field(default_factory=WeakSet)
+    seen: float = field(default_factory=time.monotonic)
+    """When it was last connected."""
+
+
+present: dict[str, Session] = {}
+
+
+def current_id() -> str | None:
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else None
+
+
+def current() -> Session | None:
+    """None where there is no server."""
+    return present.get(current_id() or "")
+
+
+def admit(result: T) -> T:
+    """Let a guest keep what a job has made, if it is within the caps and there is room for it."""
+    if is_local():
+        return result
+    if isinstance(result, Corpus):
+        check_corpus(result)
+    known = parts([opening.sample_pipeline(), opening.start()])
+    own = parts([result, mine.state if (mine := current()) else None], known)
+    if isinstance(result, Corpus | Tokenizer) and sum(own.values()) > CAPS.visitor_bytes:
+        cause = f"you would hold over the {byte_size(CAPS.visitor_bytes)} that a guest may"
+        raise Enc2DecError(cause, f"Remove a test set or a tokenizer, or {AT_HOME}.")
+    others = parts([session.state for session in list(present.values())], known | own)
+    if sum(own.values()) + sum(others.values()) > CAPS.held_bytes:
+        cause = f"this shared server is full: its guests hold {byte_size(CAPS.held_bytes)}"
+        raise Enc2DecError(cause, f"Try a smaller corpus, wait for others to leave, or {AT_HOME}.")
+    return result
