@@ -89,6 +89,10 @@ class Scene(Settings):
     @model_validator(mode="after")
     def _possible(self) -> Self:
         for section, values in self.settings.items():
+            if section not in Config.model_fields:
+                remedy = f"The sections are {', '.join(Config.model_fields)}."
+                cause = f"there are no settings {quoted(section)}"
+                raise self.refuse(f"settings.{section}", cause, remedy)
             for key in sorted(OF_ONE_MACHINE.get(section, set()) & values.keys()):
                 cause = f"{key} cannot be set here, since it belongs to one machine"
                 raise self.refuse(f"settings.{section}.{key}", cause, "Remove it.")

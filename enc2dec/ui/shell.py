@@ -1,20 +1,16 @@
 """What surrounds every page: navigation, the sidebar, progress and errors."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
-from threading import Thread
 
 import streamlit as st
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import background, browser, draw, lessons, presenter, scenes, sharing
+from enc2dec.ui import background, browser, draw, hosting, lessons, presenter, scenes, sharing
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
 from enc2dec.ui.toolbar import toolbar
-from enc2dec.ui.visitor import warm_up
 
 # A page's file name is its URL, and other people's links depend on it.
 PAGES = {
@@ -36,12 +32,6 @@ PAGES = {
 }
 ICON = (files(__package__) / "icon.svg").read_text(encoding="utf-8")
 STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
-
-
-@asynccontextmanager
-async def lifespan(app: object) -> AsyncIterator[None]:
-    Thread(target=warm_up, daemon=True).start()
-    yield
 
 
 def run(folder: Path) -> None:
@@ -83,7 +73,7 @@ def run(folder: Path) -> None:
     # Always one element, empty or not, so that the page below keeps its place and its state.
     with st.container(key="banner"):
         if you.wish:
-            _progress()
+            st.fragment(_progress, run_every=hosting.poll_seconds())()
         if you.error:
             _error(you.error)
         sharing.notices()
@@ -95,7 +85,6 @@ def run(folder: Path) -> None:
     st.session_state.drawn_page = page.url_path
 
 
-@st.fragment(run_every=0.3)
 def _progress() -> None:
     job = visitor().job
     if job is None or job.finished.is_set():
