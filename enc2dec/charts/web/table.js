@@ -2,13 +2,14 @@
 
 const TITLE = "Table";
 
-function draw(root, { header, rows, marked }, emit) {
+function draw(root, { header, rows, marked, saved }, emit) {
   root.ariaLabel = `${TITLE} of ${header.filter(Boolean).join(", ")}`;
   const isFigure = (value) => typeof value === "number" || value?.line !== undefined;
   const cell = (value) => {
     if (typeof value === "number") return el("td.figure", {}, number(value));
     if (typeof value === "string") return el("td", { dir: "auto" }, highlight(value, marked));
     if (value.tokens) return el("td", {}, el(".tokens", {}, value.tokens.map((token) => chip(token))));
+    if (saved) return el("td.figure", {}, value.line);
     const open = { "aria-label": `Open line ${value.line}`, onclick: () => emit(value.line) };
     return el("td.figure", {}, el("button.link", open, value.line));
   };

@@ -10,6 +10,8 @@ const total = (rows, size) => rows.reduce((sum, row) => sum + size(row), 0);
 const symbol = (label) => chip({ label, role: "src" });
 
 function draw(root, data) {
+  // Frames share most of their records, so each is sent once.
+  if (data.rows) for (const frame of data.frames) frame.rows = frame.rows.map((at) => data.rows[at]);
   const [phases, story, grid, bits, work, cache] = [".phases", "p.story", ".slots", ".bits", ".work", ".cache"].map((name) => el(name));
   const last = data.frames.length - 1;
   const explain = (position) => bits.replaceChildren(...packed(position));

@@ -1,6 +1,8 @@
 // Streamlit draws and removes elements as it likes, so this watches for pictures to fit out.
 
 function fitOut() {
+  // Streamlit's list of pages has its items inside other elements, which no list may.
+  for (const node of document.querySelectorAll('[data-testid="stSidebarNav"] :is(ul, li)')) node.role = "none";
   for (const box of document.querySelectorAll(".stElementContainer")) {
     const figure = box.querySelector(".stPlotlyChart");
     const plot = () => box.querySelector(".js-plotly-plot");

@@ -15,7 +15,7 @@ function fit(from) {
   const least = Math.max(1, Math.min(innerWidth / 1280, innerHeight / 720));
   // The decoder has a screen to itself, and its first step brings it into sight.
   const height = () => main.offsetHeight - (document.querySelector(".st-key-decoder")?.offsetHeight ?? 0);
-  for (const chart of all(".stPlotlyChart")) chart.parentElement.style.setProperty("--tall", `${chart.offsetHeight}px`);
+  for (const chart of all(".stPlotlyChart")) chart.closest(".stElementContainer").style.setProperty("--tall", `${chart.offsetHeight}px`);
   for (let zoom = from ?? (main.offsetWidth - 64) / NARROWEST; ; zoom -= 0.03) {
     page.style.setProperty("--fit", Math.max(least, zoom));
     if (zoom <= least || height() <= innerHeight) return zoom;
