@@ -86,6 +86,16 @@ def protect_inputs(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> Non
         taken.append(path)
 
 
+def as_path(path: StrPath) -> Path:
+    _check_path(path)
+    try:
+        if "\0" not in os.fspath(path):
+            return Path(path).expanduser()
+    except RuntimeError:  # ~ of a user who does not exist
+        pass
+    raise Enc2DecError(f"{quoted(os.fspath(path))} cannot be a path", "Check its spelling.")
+
+
 def _check_path(path: object) -> None:
     if not isinstance(path, str | os.PathLike):
         raise Enc2DecError(f"{quoted(path)} is not a path", "Give the path of a file.")

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from enc2dec.batching.encoding import encode_corpus, warn_if_monolingual
+from enc2dec.batching.encoding import encode_corpus, tokenizers_of, warn_if_monolingual
 from enc2dec.batching.options import LoaderOptions, check_options
+from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import BatchSettings, ModelSettings, Order, Overflow
 from enc2dec.config.batching import LeftPad
 from enc2dec.corpus import Corpus
@@ -13,7 +14,7 @@ from enc2dec.memory import PRESETS, CostModel, ModelSpec, cost_model
 from enc2dec.memory.cost import Model
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer
-from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
+from enc2dec.tokenization.custom import CustomTokenizer
 
 if TYPE_CHECKING:
     import torch
@@ -22,9 +23,9 @@ if TYPE_CHECKING:
 
 
 def make_loader(
-    corpus: Corpus,
-    src_tok: Tokenizer | CustomTokenizer,
-    trg_tok: Tokenizer | CustomTokenizer,
+    corpus: Corpus | Tokenised,
+    src_tok: Tokenizer | CustomTokenizer | None = None,
+    trg_tok: Tokenizer | CustomTokenizer | None = None,
     batch_size: int | None = None,
     max_tokens: int | None = None,
     src_max: int | None = None,
@@ -44,6 +45,7 @@ def make_loader(
 ) -> "Loader":
     """A DataLoader of `Batch`es. The settings are those of a Config's [batching] section.
 
+    `corpus` may be a pack, from `open_pack`, which has its own tokenizers.
     `max_memory` needs a `model`: a preset's name or any model that `predict_memory` takes, which
     is then predicted for the loader's device, or else a `cost_model` for any device.
     `options` are workers, pinned memory and `distributed`.
@@ -65,17 +67,16 @@ def make_loader(
     )
     check_options(options)
     kind = find_device(settings.device).type  # a missing device is refused before any encoding
-    max_rows = None
+    tokenizers, max_rows = tokenizers_of(corpus, src_tok, trg_tok), None
     if settings.max_memory:
-        sizes = len(as_tokenizer(src_tok)), len(as_tokenizer(trg_tok))
+        sizes = len(tokenizers[0]), len(tokenizers[1])
         max_rows = _cost_of(model, *sizes, kind).max_rows
     elif model is not None:
         raise Enc2DecError("a model is only used to fill max_memory", "Give both, or neither.")
     from enc2dec.batching.loader import Loader
 
-    sequences = encode_corpus(corpus, src_tok, trg_tok, settings.src_end)
+    sequences = encode_corpus(corpus, *tokenizers, settings.src_end)
     warn_if_monolingual(corpus)
-    tokenizers = as_tokenizer(src_tok), as_tokenizer(trg_tok)
     return Loader(sequences, settings, max_rows=max_rows, tokenizers=tokenizers, **options)
 
 

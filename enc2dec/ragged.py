@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from enc2dec.errors import Enc2DecError
 
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
@@ -40,6 +42,10 @@ class Ragged:
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
 
+    def lengths_of(self, rows: Ints | slice) -> Ints:
+        """`lengths[rows]`, without working out all the others."""
+        return self.offsets[1:][rows] - self.offsets[:-1][rows]
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -54,6 +60,14 @@ class Ragged:
         """Sequences start to stop, sharing this one's memory."""
         first, last = self.offsets[start], self.offsets[stop]
         return Ragged(self.ids[first:last], self.offsets[start : stop + 1] - first)
+
+    def joined(self, starts: Ints) -> "Ragged":
+        """Each run of sequences, from one start to the next, as one. It shares this one's ids.
+
+        >>> Ragged.from_lists([[7, 8], [9], [6]]).joined(np.array([0, 2])).lengths.tolist()
+        [3, 1]
+        """
+        return Ragged(self.ids, self.offsets[np.append(starts, len(self))])
 
     def take(self, rows: Ints) -> "Ragged":
         """The chosen sequences, in the order given, by one gather.
@@ -82,3 +96,46 @@ class Ragged:
         columns = np.arange(width)
         cells = self.ids.take(self.offsets[rows][:, None] + columns, mode="clip")
         return np.where(columns < lengths[:, None], cells, np.int64(fill))
+
+
+class Lengths(Ragged):
+    """Sequences of which only the lengths were kept. An epoch can be planned, but not loaded.
+
+    >>> Lengths(np.array([2, 1, 1], np.int8)).joined(np.array([0, 2])).lengths.tolist()
+    [3, 1]
+    """
+
+    def __init__(self, lengths: Ints) -> None:
+        vars(self)["lengths"] = lengths
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("ids", "offsets"):
+            cause = "only the lengths of these pairs were kept, and not their ids"
+            raise Enc2DecError(cause, "Pack the corpus, and use the pack.")
+        raise AttributeError(name)
+
+    def __repr__(self) -> str:
+        return f"Lengths({self.lengths!r})"
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def lengths_of(self, rows: Ints | slice) -> Ints:
+        return self.lengths[rows].astype(np.int64)
+
+    def joined(self, starts: Ints) -> "Lengths":
+        return Lengths(narrowed(np.add.reduceat(self.lengths, starts, dtype=np.int64)))
+
+
+def narrowed(values: Ints) -> Ints:
+    """Counts, in the smallest signed type that holds them. Widen them before any arithmetic.
+
+    >>> narrowed(np.array([0, 127])).dtype, narrowed(np.array([128])).dtype
+    (dtype('int8'), dtype('int16'))
+    """
+    return values.astype(np.min_scalar_type(-int(values.max(initial=0)) - 1), copy=False)
+
+
+def counting(count: int) -> Ints:
+    """0 to count - 1, in 4 bytes each where that is enough."""
+    return np.arange(count, dtype=np.int32 if count < 2**31 else np.int64)

@@ -1,12 +1,13 @@
 """Rows of different lengths become padded rectangles, by one gather a tensor."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
+from enc2dec.batching.fit import Fit
 from enc2dec.batching.layout import PLAIN, Layout
-from enc2dec.batching.limits import Fit
 from enc2dec.batching.rows import Lane, Rows
 from enc2dec.batching.sequences import Sequences
 from enc2dec.ragged import Bools, Ints
@@ -63,11 +64,19 @@ class Arrays:
 
 
 def collate(sequences: Sequences, fit: Fit, examples: Ints) -> Arrays:
-    """One batch on its own. A loader writes the rows once, and then only gathers."""
+    """One batch on its own."""
     return gather(Rows.of(sequences, fit, examples), np.arange(len(examples)))
 
 
+def gatherer(sequences: Sequences, fit: Fit) -> Callable[[Ints], Arrays]:
+    """For many batches. Rows are written once, unless that would bring a pack into memory."""
+    if sequences.mapped:
+        return partial(collate, sequences, fit)
+    return partial(gather, Rows.of(sequences, fit, np.arange(len(sequences))))
+
+
 def gather(rows: Rows, chosen: Ints) -> Arrays:
+    chosen = np.asarray(chosen, np.int64)  # or each lookup below would widen it again
     src_lengths, (src,) = _padded(rows.src, chosen, shifts=(0,))
     trg_lengths, (trg_in, trg_out) = _padded(rows.trg, chosen, shifts=(0, 1))
     if rows.layout.time_major:

@@ -5,46 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from enc2dec.batching.budget import MaxRows, over_memory
+from enc2dec.batching.fit import Fit
 from enc2dec.batching.layout import Layout
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
-from enc2dec.errors import Note, name_lines
+from enc2dec.errors import Note
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import counted
 from enc2dec.tokenization.base import Template
+from enc2dec.tokenization.notes import note_on
 
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """One entry per example. For the target `a b c d` and trg_max=3:
-
-    overflow       trg_in        trg_out      trg_cells  trg_tokens  has_end
-    cut            <start> a b   a b c        3          3           False
-    cut-keep-end   <start> a b   a b <end>    3          2           True
-    drop           (left out)                 0          0           False
-
-    A template's markers fill cells too. Those that close a source go the way of <end>.
-    """
-
-    src_cells: Ints
-    trg_cells: Ints
-    src_tokens: Ints
-    """How many of the source's own tokens are still read."""
-    trg_tokens: Ints
-    """How many of the target's own tokens are still predicted."""
-    src_has_end: Bools
-    has_end: Bools
-    dropped: Bools
-    """Left out for being over a limit."""
-    over_budget: Bools
-    """Left out because even a batch of its own would be over max_tokens or max_memory."""
-    kept: Bools
-    over_memory: Bools
-    """Those of `over_budget` that max_tokens would have let in."""
-    src_width: Ints
-    """The narrowest tensor that may hold it: its cells, rounded up by pad_to_multiple_of."""
-    trg_width: Ints
-    layout: Layout
+__all__ = ["Fit", "Losses", "apply_limits", "count_losses", "rounded_up"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +54,7 @@ class Losses:
             "no-end": (self.no_end, "left without <end>"),
         }
         return tuple(
-            Note(
-                f"{counted(len(at), self.unit)} {fate} ({name_lines(at.tolist())}).", code, lines=at
-            )
+            note_on(at, f"{counted(len(at), self.unit)} {fate}", code)
             for code, (at, fate) in fates.items()
             if len(at)
         )
@@ -94,11 +63,13 @@ class Losses:
 def apply_limits(
     sequences: Sequences, settings: BatchSettings, max_rows: MaxRows | None = None
 ) -> Fit:
-    src, trg = sequences.src_cells, sequences.trg_cells
+    """Every array here has one entry for each bin of the sequences' histogram."""
+    lengths, markers = sequences.histogram, sequences.markers
+    src, trg = lengths.src + len(markers.src), lengths.trg + len(markers.trg)
     src_cells, trg_cells = src.clip(0, settings.src_max), trg.clip(0, settings.trg_max)
     too_long = (src_cells < src) | (trg_cells < trg)
 
-    usable = ~sequences.empty
+    usable = ~lengths.empty
     dropped = usable & too_long & (settings.overflow == "drop")
     src_width = rounded_up(src_cells, settings.pad_to_multiple_of, settings.src_max)
     trg_width = rounded_up(trg_cells, settings.pad_to_multiple_of, settings.trg_max)
@@ -108,30 +79,25 @@ def apply_limits(
     too_big = kept & over_memory(src_width, trg_width, settings, max_rows)
     kept = kept & ~too_big
 
-    keep_end, markers = settings.overflow == "cut-keep-end", sequences.markers
-    src_end, trg_end = (
-        kept & ((src_cells == src) | keep_end),
-        kept & ((trg_cells == trg) | keep_end),
-    )
-    if not kept.all():
-        src_cells, trg_cells = src_cells * kept, trg_cells * kept
-    src_tokens = _own_tokens(src_cells, src_end, markers.src, sequences.src_tokens.lengths)
-    trg_tokens = _own_tokens(trg_cells, trg_end, markers.trg, sequences.trg_tokens.lengths)
-    return Fit(
-        src_cells,
-        trg_cells,
-        src_tokens,
-        trg_tokens,
-        src_end,
-        trg_end,
-        dropped,
-        over_budget=wanted & ~kept,
-        kept=kept,
-        over_memory=too_big,
-        src_width=src_width,
-        trg_width=trg_width,
-        layout=Layout.of(settings),
-    )
+    keep_end = settings.overflow == "cut-keep-end"
+    src_end = kept & ((src_cells == src) | keep_end)
+    trg_end = kept & ((trg_cells == trg) | keep_end)
+    src_cells, trg_cells = src_cells * kept, trg_cells * kept
+    table = {
+        "src_cells": src_cells,
+        "trg_cells": trg_cells,
+        "src_tokens": _own_tokens(src_cells, src_end, markers.src, lengths.src),
+        "trg_tokens": _own_tokens(trg_cells, trg_end, markers.trg, lengths.trg),
+        "src_has_end": src_end,
+        "has_end": trg_end,
+        "dropped": dropped,
+        "over_budget": wanted & ~kept,
+        "kept": kept,
+        "over_memory": too_big,
+        "src_width": src_width,
+        "trg_width": trg_width,
+    }
+    return Fit(sequences, Layout.of(settings), table)
 
 
 def rounded_up(cells: Ints, multiple: int | None, limit: int | None) -> Ints:
@@ -152,19 +118,22 @@ def _own_tokens(cells: Ints, has_end: Bools, template: Template, lengths: Ints) 
 
 
 def count_losses(sequences: Sequences, fit: Fit) -> Losses:
-    usable = ~sequences.empty
-    src, trg = sequences.src_tokens.lengths * usable, sequences.trg_tokens.lengths * usable
-    shortened = (fit.src_cells < sequences.src_cells) | (fit.trg_cells < sequences.trg_cells)
-    lines = sequences.lines
+    lengths, markers, fit = sequences.histogram, sequences.markers, fit.by_bin
+    src, trg, usable = lengths.src, lengths.trg, lengths.count * ~lengths.empty
+    shortened = (fit.src_cells < src + len(markers.src)) | (fit.trg_cells < trg + len(markers.trg))
+
+    def lines(chosen: Bools) -> Ints:
+        return sequences.lines[chosen[sequences.bins]] if chosen.any() else np.zeros(0, np.int64)
+
     return Losses(
-        empty=lines[sequences.empty],
-        dropped=lines[fit.dropped],
-        over_budget=lines[fit.over_budget],
-        over_memory=lines[fit.over_memory],
-        cut=lines[fit.kept & shortened],
-        no_end=lines[fit.kept & ~fit.has_end],
-        src_tokens=int((src - fit.src_tokens).sum()),
-        trg_tokens=int((trg - fit.trg_tokens).sum()),
-        total_tokens=int(src.sum() + trg.sum()),
+        empty=lines(lengths.empty),
+        dropped=lines(fit.dropped),
+        over_budget=lines(fit.over_budget),
+        over_memory=lines(fit.over_memory),
+        cut=lines(fit.kept & shortened),
+        no_end=lines(fit.kept & ~fit.has_end),
+        src_tokens=int((src - fit.src_tokens) @ usable),
+        trg_tokens=int((trg - fit.trg_tokens) @ usable),
+        total_tokens=int((src + trg) @ usable),
         unit=sequences.unit,
     )

@@ -10,10 +10,10 @@ from torch.utils.data import DataLoader, Dataset
 
 from enc2dec.batching.batch import Batch, Tokenizers
 from enc2dec.batching.budget import MaxRows
-from enc2dec.batching.collate import Arrays, gather
+from enc2dec.batching.collate import Arrays, gatherer
 from enc2dec.batching.epochs import Epochs
+from enc2dec.batching.fit import Fit
 from enc2dec.batching.group import find_rank
-from enc2dec.batching.limits import Fit
 from enc2dec.batching.options import LoaderOptions, check_options
 from enc2dec.batching.plan import EpochPlan
 from enc2dec.batching.position import Position
@@ -31,31 +31,32 @@ UNASKED = ("empty", "over-budget", "over-memory", "repeated")
 
 
 class Examples(Dataset[Arrays]):
-    """A few flat arrays, so a forked worker shares them and a spawned one gets them quickly."""
+    """A few flat arrays. A forked worker shares them, and a spawned one maps a pack's again."""
 
     def __init__(self, sequences: Sequences, fit: Fit) -> None:
-        self.rows = Rows.of(sequences, fit, np.arange(len(sequences)))
-        self.kept, self.lines = fit.kept, sequences.lines
+        self._gather, self._sequences, self._fit = gatherer(sequences, fit), sequences, fit
 
     def __len__(self) -> int:
-        return len(self.kept)
+        return len(self._sequences)
 
     def __getitem__(self, example: int) -> Arrays:
-        if not self.kept[example]:
-            line = int(self.lines[example])
+        examples = np.array([range(len(self))[example]])
+        if not self._fit.take(examples).kept[0]:
+            line = int(self._sequences.lines[example])
             raise Enc2DecError("this pair is in no batch", "See loader.notes for why.", line=line)
-        return self.__getitems__(np.array([example]))
+        return self._gather(examples)
 
     def __getitems__(self, examples: Ints) -> Arrays:
         """The DataLoader asks for all of a batch's rows at once, so no Python loop sees a row."""
-        return gather(self.rows, examples)
+        return self._gather(examples)
 
 
 class Loader(DataLoader[Any]):
     """Yields a `Batch`, or whatever `present` makes of a batch's arrays.
 
     On an accelerator the ids stay on the device and are gathered there, unless there are workers:
-    they cannot share a GPU, so they gather on the CPU and each batch is then copied over.
+    they cannot share a GPU, so they gather on the CPU and each batch is then copied over. So it is
+    with a pack, which may be larger than the device.
     """
 
     def __init__(
@@ -76,12 +77,14 @@ class Loader(DataLoader[Any]):
         )
         self._epochs = Epochs(sequences, settings, max_rows, self.rank, self.world_size)
         self._moves = self.device.type != "cpu" and not present
-        resident = options.pop("resident", self._moves and not options.get("num_workers"))
+        fits = not (options.get("num_workers") or sequences.mapped)
+        resident = options.pop("resident", self._moves and fits) and not present
         examples = Examples(sequences, self.plan.fit)
         self._gather: Callable[[Ints], Any] = examples.__getitems__
-        self._resident = (
-            ResidentRows(examples.rows, self.device) if resident and not present else None
-        )
+        self._resident = None
+        if resident:
+            rows = Rows.of(sequences, self.plan.fit, np.arange(len(sequences)))
+            self._resident = ResidentRows(rows, self.device)
         passed_on: dict[str, Any] = {**options}
         super().__init__(
             examples,

@@ -6,21 +6,23 @@ import numpy as np
 from numpy.random import Generator
 
 from enc2dec.config import Order
-from enc2dec.ragged import Ints
+from enc2dec.ragged import Ints, counting
 
 
 def in_file_order(src: Ints, trg: Ints, rng: Generator) -> Ints:
-    return np.arange(len(src))
+    return counting(len(src))
 
 
 def shuffled(src: Ints, trg: Ints, rng: Generator) -> Ints:
     """Good for learning. But almost every batch meets one long pair, and is padded to it."""
-    return rng.permutation(len(src))
+    order = counting(len(src))
+    rng.shuffle(order)
+    return order
 
 
 def sorted_by_length(src: Ints, trg: Ints, rng: Generator) -> Ints:
     """Little padding, but every epoch is the same, and runs from short to long."""
-    return np.lexsort((trg, src))
+    return counting(len(src))[np.lexsort((trg, src))]
 
 
 def bucketed(src: Ints, trg: Ints, rng: Generator) -> Ints:
@@ -31,7 +33,7 @@ def bucketed(src: Ints, trg: Ints, rng: Generator) -> Ints:
     """
     longer = np.maximum(src, trg)
     difference = np.where(longer % 2, src - trg, trg - src)
-    mixed = rng.permutation(len(src))
+    mixed = shuffled(src, trg, rng)
     return mixed[np.lexsort((difference[mixed], longer[mixed]))]
 
 

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from enc2dec.batching.budget import MaxRows, batch_offsets
-from enc2dec.batching.limits import Fit, Losses, apply_limits, count_losses
+from enc2dec.batching.fit import Fit
+from enc2dec.batching.limits import Losses, apply_limits, count_losses
 from enc2dec.batching.orders import ORDERS
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.errors import Enc2DecError, Note
-from enc2dec.ragged import Ints, Ragged
+from enc2dec.ragged import Ints, Ragged, counting, narrowed
 from enc2dec.text import counted
 
 
@@ -33,11 +34,11 @@ class EpochPlan:
 
     @cached_property
     def src_width(self) -> Ints:
-        return self._per_batch(np.maximum, self.fit.src_width)
+        return self._per_batch(np.maximum, self.fit.by_bin.src_width)
 
     @cached_property
     def trg_width(self) -> Ints:
-        return self._per_batch(np.maximum, self.fit.trg_width)
+        return self._per_batch(np.maximum, self.fit.by_bin.trg_width)
 
     @cached_property
     def cells(self) -> Ints:
@@ -46,7 +47,8 @@ class EpochPlan:
 
     @cached_property
     def pad_cells(self) -> Ints:
-        return self.cells - self._per_batch(np.add, self.fit.src_cells + self.fit.trg_cells)
+        fit = self.fit.by_bin
+        return self.cells - self._per_batch(np.add, fit.src_cells + fit.trg_cells)
 
     @property
     def padding_share(self) -> float:
@@ -78,8 +80,12 @@ class EpochPlan:
         batch = int(np.searchsorted(self.batches.offsets, found[0], side="right")) - 1
         return batch, int(found[0] - self.batches.offsets[batch])
 
-    def _per_batch(self, combine: np.ufunc, values: Ints) -> Ints:
-        in_order = _narrow(values)[self.batches.ids]
+    @cached_property
+    def _bins(self) -> Ints:
+        return self.fit.bins[self.batches.ids]
+
+    def _per_batch(self, combine: np.ufunc, by_bin: Ints) -> Ints:
+        in_order = narrowed(by_bin)[self._bins]
         combined: Ints = combine.reduceat(in_order, self.batches.offsets[:-1], dtype=np.int64)
         return combined
 
@@ -90,7 +96,7 @@ def plan_epoch(
     """`max_rows` is a cost model's, and is needed only when the settings have a max_memory."""
     check_epoch(epoch)
     fit = apply_limits(sequences, settings, max_rows)
-    if not fit.kept.any():
+    if not fit.by_bin.kept.any():
         raise _nothing_left(sequences, fit)
     batches = make_batches(fit, settings, epoch, max_rows)
     return EpochPlan(batches, fit, count_losses(sequences, fit), settings)
@@ -98,16 +104,21 @@ def plan_epoch(
 
 def make_batches(fit: Fit, settings: BatchSettings, epoch: int, max_rows: MaxRows | None) -> Ragged:
     """The part of a plan that changes from one epoch to the next."""
-    kept, bucket = np.flatnonzero(fit.kept), settings.order == "bucket"
-    src, trg = _narrow(fit.src_width)[kept], _narrow(fit.trg_width)[kept]
-    keys = [src, trg]
+    by_bin, bucket = fit.by_bin, settings.order == "bucket"
+    keys = [by_bin.src_width, by_bin.trg_width]
     if multiple := settings.pad_to_multiple_of:
         # To a bucket, pairs that round up to the same widths are alike.
         step = multiple if bucket else 1
-        keys = [_narrow(-(-cells // step))[kept] for cells in (fit.src_cells, fit.trg_cells)]
+        keys = [-(-cells // step) for cells in (by_bin.src_cells, by_bin.trg_cells)]
+    kept = None if by_bin.kept.all() else counting(len(fit.bins))[by_bin.kept[fit.bins]]
+    bins = fit.bins if kept is None else fit.bins[kept]
     rng = np.random.default_rng([settings.seed, epoch])
-    order = ORDERS[settings.order](keys[0], keys[1], rng)
-    batches = Ragged(kept[order], batch_offsets(src[order], trg[order], settings, max_rows))
+    # NumPy sorts small integers in linear time, and they stay in the cache while shuffled.
+    order = ORDERS[settings.order](narrowed(keys[0])[bins], narrowed(keys[1])[bins], rng)
+    bins = bins[order]
+    src, trg = narrowed(by_bin.src_width)[bins], narrowed(by_bin.trg_width)[bins]
+    examples = order if kept is None else kept[order]
+    batches = Ragged(examples, batch_offsets(src, trg, settings, max_rows))
     return batches.take(rng.permutation(len(batches))) if bucket else batches
 
 
@@ -116,24 +127,22 @@ def check_epoch(epoch: int) -> None:
         raise Enc2DecError(f"there is no epoch {epoch!r}", "Epochs count from 0.")
 
 
-def _narrow(lengths: Ints) -> Ints:
-    """NumPy sorts small integers in linear time, and they stay in the cache while shuffled."""
-    return lengths.astype(np.min_scalar_type(-int(lengths.max()) - 1))
-
-
 def _nothing_left(sequences: Sequences, fit: Fit) -> Enc2DecError:
     if sequences.empty.all():
         return Enc2DecError("every pair has an empty side", "Check the files and their columns.")
+    lengths, markers, fit = sequences.histogram, sequences.markers, fit.by_bin
     among, src, trg = fit.over_budget, fit.src_width, fit.trg_width
     setting, other = "max_tokens", ""
     if fit.over_memory.any():
         among, setting, other = fit.over_memory, "max_memory", " or choose a smaller model"
     elif not among.any():
-        among, src, trg = fit.dropped, sequences.src_cells, sequences.trg_cells
-        setting = "src_max and trg_max"
-    shortest = int(np.where(among, np.maximum(src, trg), np.inf).argmin())
+        among, setting = fit.dropped, "src_max and trg_max"
+        src, trg = lengths.src + len(markers.src), lengths.trg + len(markers.trg)
+    widths = np.where(among, np.maximum(src, trg), np.inf)
+    shortest = int((widths == widths.min())[sequences.bins].argmax())
+    at = sequences.bins[shortest]
     return Enc2DecError(
         f"no pair fits {setting}, so there would be no batch",
         f"Raise {setting}{other}: the shortest pair, on line {sequences.lines[shortest]}, "
-        f"is {src[shortest]} wide in the source and {trg[shortest]} in the target.",
+        f"is {src[at]} wide in the source and {trg[at]} in the target.",
     )

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from enc2dec.batching.fit import Fit
 from enc2dec.batching.layout import Layout
-from enc2dec.batching.limits import Fit
 from enc2dec.batching.sequences import Sequences
 from enc2dec.ragged import Bools, Ints, Ragged
 from enc2dec.tokenization.base import Template
@@ -43,28 +43,21 @@ class Rows:
 
     @classmethod
     def of(cls, sequences: Sequences, fit: Fit, examples: Ints) -> Self:
-        markers, layout = sequences.markers, fit.layout
-        src_cells, src_width = fit.src_cells[examples], fit.src_width[examples]
-        trg_cells, trg_width = fit.trg_cells[examples], fit.trg_width[examples]
+        markers, layout, fit = sequences.markers, fit.layout, fit.take(examples)
         shifted = Template((markers.start, *markers.trg.before), markers.trg.after)
-        margin = int(max(src_width.max(), trg_width.max()))
+        margin = int(max(fit.src_width.max(), fit.trg_width.max()))
         src = _written(
-            sequences.src_tokens,
-            examples,
-            markers.src,
-            src_cells,
-            fit.src_has_end[examples],
-            margin,
+            sequences.src_tokens, examples, markers.src, fit.src_cells, fit.src_has_end, margin
         )
         trg = _written(
-            sequences.trg_tokens, examples, shifted, trg_cells + 1, fit.has_end[examples], margin
+            sequences.trg_tokens, examples, shifted, fit.trg_cells + 1, fit.has_end, margin
         )
         # Under a limit too tight for all the closing markers, they must not replace the start.
         trg[0][trg[1]] = markers.start
         return cls(
-            Lane(*src, src_cells, src_width, markers.src_pad, layout.src_left),
-            Lane(*trg, trg_cells, trg_width, markers.trg_pad, layout.trg_left),
-            sequences.indices[examples],
+            Lane(*src, fit.src_cells, fit.src_width, markers.src_pad, layout.src_left),
+            Lane(*trg, fit.trg_cells, fit.trg_width, markers.trg_pad, layout.trg_left),
+            sequences.indices_of(examples),
             layout,
         )
 
@@ -86,7 +79,7 @@ def _written(
         source += np.arange(len(source))
         ids[margin : margin + len(source)] = tokens.ids.take(source, mode="clip")
     starts += margin
-    own = tokens.lengths[examples] + len(template.before)
+    own = tokens.lengths_of(examples) + len(template.before)
     for place, marker in enumerate(template.before):
         ids[starts[cells > place] + place] = marker
     for place, marker in enumerate(template.after):

@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from enc2dec.batching.documents import document_starts
+from enc2dec.batching.histogram import Histogram, as_keys
+from enc2dec.batching.mapped import by_name, is_mapped
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Bools, Ints, Ragged
 from enc2dec.tokenization import Tokenizer
 from enc2dec.tokenization.base import Template
 
-GOLDEN = 0.6180339887
-"""Its multiples spread evenly between whole numbers, so document sizes need no seed."""
+CHUNK = 2**18
+"""Lengths are read this many at a time, so that a large corpus takes little memory."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,8 @@ class Sequences:
     """The text's own tokens, with no marker added yet."""
     trg_tokens: Ragged
     markers: Markers
-    indices: Ints
-    """Each example's row in the corpus. A document has the row of its first pair."""
+    rows: Ints | None
+    """Each example's row in the corpus, unless example i is row i. See `indices`."""
     lines: Ints
     """Each example's line in the file."""
     empty: Bools
@@ -59,11 +63,53 @@ class Sequences:
 
     @classmethod
     def of(cls, corpus: Corpus, src: Ragged, trg: Ragged, markers: Markers) -> "Sequences":
-        empty = corpus.blank | (src.lengths == 0) | (trg.lengths == 0)
-        return cls(src, trg, markers, np.arange(len(corpus)), corpus.lines, empty)
+        return cls(src, trg, markers, None, corpus.lines, is_empty(corpus.blank, src, trg))
 
     def __len__(self) -> int:
-        return len(self.indices)
+        return len(self.lines)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Mapped arrays go by name. Of all that was worked out, only the histogram goes along."""
+        sides = (self.src_tokens, self.trg_tokens)
+        src, trg = (Ragged(by_name(side.ids), by_name(side.offsets)) for side in sides)
+        fields = (src, trg, self.markers, self.rows, by_name(self.lines), by_name(self.empty))
+        return Sequences, (*fields, self.unit), {"histogram": self.histogram}
+
+    @property
+    def mapped(self) -> bool:
+        """Whether the ids lie in files, which may be larger than memory."""
+        return is_mapped(self.src_tokens.ids)
+
+    @cached_property
+    def indices(self) -> Ints:
+        """Each example's row in the corpus. A document has the row of its first pair."""
+        return np.arange(len(self)) if self.rows is None else self.rows
+
+    def indices_of(self, examples: Ints) -> Ints:
+        return examples.astype(np.int64) if self.rows is None else self.rows[examples]
+
+    @cached_property
+    def histogram(self) -> Histogram:
+        return Histogram.of(map(self._keys, self._chunks))
+
+    @cached_property
+    def bins(self) -> Ints:
+        """Each example's bin in the histogram."""
+        bins = np.empty(len(self), np.min_scalar_type(len(self.histogram)))
+        for chunk in self._chunks:
+            bins[chunk] = self.bins_of(chunk)
+        return bins
+
+    def bins_of(self, examples: Ints | slice) -> Ints:
+        return self.histogram.bins(self._keys(examples))
+
+    def _keys(self, examples: Ints | slice) -> Ints:
+        src, trg = self.src_tokens.lengths_of(examples), self.trg_tokens.lengths_of(examples)
+        return as_keys(src, trg, self.empty[examples])
+
+    @property
+    def _chunks(self) -> list[slice]:
+        return [slice(start, start + CHUNK) for start in range(0, len(self), CHUNK)]
 
     @cached_property
     def src(self) -> Ragged:
@@ -79,39 +125,32 @@ class Sequences:
     @cached_property
     def src_cells(self) -> Ints:
         """The cells a whole source fills, with its markers."""
-        return self.src_tokens.lengths + len(self.markers.src)
+        return self.src_tokens.lengths_of(slice(None)) + len(self.markers.src)
 
     @cached_property
     def trg_cells(self) -> Ints:
         """The cells a whole target fills: those of `trg`, and one for <start> or <end>."""
-        return self.trg_tokens.lengths + len(self.markers.trg)
+        return self.trg_tokens.lengths_of(slice(None)) + len(self.markers.trg)
 
     def as_documents(self, width: int) -> "Sequences":
-        """Join neighbouring pairs into documents that fill at most `width` cells on either side.
-
-        Real documents vary in length, so each gets its own size, from an eighth of the width up.
-        A pair that is too long or has an empty side stays alone, to be counted as before.
-        """
-        starts: list[int] = []
-        src_room = trg_room = -1
-        sizes = zip(self.src_tokens.lengths.tolist(), self.trg_tokens.lengths.tolist(), strict=True)
-        for row, ((src, trg), empty) in enumerate(zip(sizes, self.empty.tolist(), strict=True)):
-            if empty or src > src_room or trg > trg_room:
-                size = round(width * (1 - 7 / 8 * (len(starts) * GOLDEN % 1)))
-                rooms = (size - len(self.markers.src), size - len(self.markers.trg))
-                src_room, trg_room = (-1, -1) if empty else rooms
-                starts.append(row)
-            src_room, trg_room = src_room - src, trg_room - trg
-        cuts = [*starts, len(self)]
+        """Join neighbouring pairs into documents that fill at most `width` cells on either side."""
+        markers = len(self.markers.src), len(self.markers.trg)
+        starts = document_starts(self.histogram, self.bins, width, markers)
         return replace(
             self,
-            src_tokens=Ragged(self.src_tokens.ids, self.src_tokens.offsets[cuts]),
-            trg_tokens=Ragged(self.trg_tokens.ids, self.trg_tokens.offsets[cuts]),
-            indices=self.indices[starts],
+            src_tokens=self.src_tokens.joined(starts),
+            trg_tokens=self.trg_tokens.joined(starts),
+            rows=self.indices_of(starts),
             lines=self.lines[starts],
             empty=self.empty[starts],
             unit="document",
         )
+
+
+def is_empty(blank: Bools, src: Ragged, trg: Ragged) -> Bools:
+    """A tokenizer may also leave nothing of a side that is not blank."""
+    empty: Bools = blank | (src.lengths == 0) | (trg.lengths == 0)
+    return empty
 
 
 def _wrapped(rows: Ragged, template: Template) -> Ragged:

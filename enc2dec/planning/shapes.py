@@ -1,4 +1,4 @@
-"""A corpus as its distinct (source, target) lengths. A million pairs have a few thousand."""
+"""A corpus as its distinct (source, target) lengths, and what limits make of them."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -22,10 +22,10 @@ class Shapes:
 
     @classmethod
     def of(cls, sequences: Sequences) -> Self:
-        usable = ~sequences.empty
-        packed = sequences.src_cells[usable].astype(np.int64) << 32 | sequences.trg_cells[usable]
-        distinct, count = np.unique(packed, return_counts=True)
-        return cls(distinct >> 32, distinct & 0xFFFFFFFF, count, sequences.markers)
+        lengths, markers = sequences.histogram, sequences.markers
+        src, trg = lengths.src + len(markers.src), lengths.trg + len(markers.trg)
+        usable = ~lengths.empty
+        return cls(src[usable], trg[usable], lengths.count[usable], markers)
 
     @property
     def width(self) -> Ints:
