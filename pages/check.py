@@ -22,13 +22,12 @@ else:
     with left:
         check_bench.editor(bench)
 with results:
-    if bench.refusal:
-        draw.say(f"Error: {bench.refusal}", "error")
     try:
         findings = bench.check()
     except Enc2DecError as error:
+        findings = None
         draw.say(f"Error: {error}", "error")
-    else:
+    if findings is not None:
         rows = counted(len(next(iter(findings.subject.ids.values()))), "row")
         if findings:
             marked = counted(findings[0].count, "cell")

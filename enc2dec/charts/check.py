@@ -9,7 +9,7 @@ from enc2dec.checks.arrays import Array, among
 from enc2dec.checks.masks import flat
 from enc2dec.checks.subject import Subject
 
-MAX_ROWS, MAX_COLUMNS = 12, 128
+MAX_ROWS, MAX_COLUMNS, MAX_TOKEN = 12, 128, 100
 TITLES = TENSORS | {
     "src_mask": "Source mask",
     "trg_mask": "Target mask",
@@ -60,9 +60,8 @@ def _grid(findings: Findings, name: str, values: Array, roles: Array) -> Data:
     labels = {text: "" for cells in texts for text in cells}
     if words:
         ids = batch.as_given(name, batch.ids[name])[window].ravel().tolist()
-        labels = {
-            t: label(words.token(i)) for t, i in zip(np.ravel(texts).tolist(), ids, strict=True)
-        }
+        tokens = (label(words.token(index)[:MAX_TOKEN]) for index in ids)
+        labels = dict(zip(np.ravel(texts).tolist(), tokens, strict=True))
     return {
         "title": TITLES[name],
         "name": batch.name(name),

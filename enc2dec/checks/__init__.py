@@ -1,7 +1,7 @@
 """Finding the faults that give valid tensors and no exception, in batches from any pipeline.
 
 names.py         which tensor is which          subject.py   the batch as the rules see it
-conventions.py   which ids are special          faults.py    the table of what is looked for
+conventions.py   which ids are special          faults/      the table of what is looked for
 """
 
 from enc2dec.checks.loader import check_loader

@@ -17,7 +17,7 @@ def as_array(name: str, given: Any) -> Array:
     """A torch tensor is known by its methods, so that torch is never imported here."""
     if getattr(given, "is_nested", False):
         raise Enc2DecError(f"{name} is a nested tensor", "Pad it with to_padded_tensor.")
-    refuse_large(name, getattr(given, "shape", ()))
+    refuse_large(name, claimed_shape(given))
     try:
         if hasattr(given, "detach"):
             given = given.detach().cpu()
@@ -38,6 +38,19 @@ def as_array(name: str, given: Any) -> Array:
         raise Enc2DecError(f"{name} has no cells", "Pass a batch with at least one row and column.")
     refuse_large(name, array.shape)
     return array
+
+
+def claimed_shape(given: Any) -> tuple[int, ...]:
+    """Without copying a cell. Lists are judged by their first rows.
+
+    >>> claimed_shape([np.zeros((3, 4))] * 2)
+    (2, 3, 4)
+    """
+    shape: list[int] = []
+    while isinstance(given, list | tuple) and given and len(shape) < 64:  # it may hold itself
+        shape.append(len(given))
+        given = given[0]
+    return (*shape, *getattr(given, "shape", ()))
 
 
 def refuse_large(name: str, shape: tuple[int, ...]) -> None:

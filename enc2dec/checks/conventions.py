@@ -57,7 +57,11 @@ def detect(
     lyings = [
         {n: (ids.T if turn else ids)[:SAMPLE] for n, ids in tensors.items()} for turn in (0, 1)
     ]
-    scored = [pair for lying in lyings for pair in _candidates(lying, hidden, stated, named)]
+    scored = [
+        (fit - turn / 10, convention)  # in a near tie, the batch lies as it was given
+        for turn, lying in enumerate(lyings)
+        for fit, convention in _candidates(lying, hidden, stated, named)
+    ]
     return max(scored, key=lambda pair: pair[0])[1]
 
 
@@ -113,10 +117,20 @@ def _fit(c: Convention, tensors: Tensors, pad: int | None) -> float:
         ends.append(share_of_rows(closing & among(ids, c.eos)) * _WEIGHTS[name][1])
         holes.append(share_of_rows(span(filled) & among(ids, c.pad)))
     padded = 0.5 if pad is None else float(pad == c.pad)
+    if pad is None and _pads_every_row(c, tensors):
+        padded = -0.5
     labels = tensors.get("trg_out", np.full((1, 1), -1))
     # Only this tells BART from fairseq.
     theirs = bool((labels == IGNORE_INDEX).any() or (labels[:, 0] == 0).all())
     return padded + max(starts) + max(ends) - max(holes) / 4 + (theirs == c.transformers) / 100
+
+
+def _pads_every_row(c: Convention, tensors: Tensors) -> bool:
+    """One id at the same edge of every row is a marker: the longest row needs no padding."""
+    ids = tensors.get("src", tensors.get("trg_out"))
+    if ids is None or c.pad == c.eos:
+        return False
+    return bool(among(ids[:, [0, -1]], c.pad).all(0).any())
 
 
 _WEIGHTS = {"src": (0, 0.5), "trg_in": (1, 0.7), "trg_out": (0.7, 1)}

@@ -87,6 +87,8 @@ def sorted_by_shape(given: Given) -> Given:
             square = len(shape) > 1 and shape[-1] == shape[-2] and shape[-1] in target.shape
             over_ids = sorted(flat(tensors[role]).shape) == sorted(target.shape)
             causal = square if role == "causal_mask" else square and not over_ids
+            if causal and over_ids:  # as many rows as steps, so only its cells can tell
+                causal = not _follows_padding(flat(tensors[role]), tensors)
             if (
                 (causal or over_ids)
                 and causal != (role == "causal_mask")
@@ -102,3 +104,16 @@ def sorted_by_shape(given: Given) -> Given:
         elif square and not mask.any():  # nn.Transformer's src_mask, which hides nothing
             del tensors["src_mask"], names["src_mask"]
     return replace(given, tensors=tensors, names=names)
+
+
+def _follows_padding(mask: Array, tensors: Mapping[str, Array]) -> bool:
+    """Whether it hides one id of the target, wherever that is, and is no causal triangle."""
+    shown = visible_cells(mask, "keep")
+    if shown.all() or not shown[:, 0].all() or (shown == np.tri(len(shown))).all():
+        return False
+    targets = (tensors[name] for name in MASKED["trg_mask"] if name in tensors)
+    return any(
+        ((ids != ids[~shown][0]) == shown)[:, 1:].all()  # T5's rows open with the pad
+        for ids in targets
+        if ids.shape == shown.shape
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,13 @@ from enc2dec.text import quoted
 ID_TENSORS = ("src", "trg_in", "trg_out")
 # Where a batch has two names of one row, the earlier wins.
 NAMES = {
-    "src": "src input_ids src_tokens source src_ids src_seqs source_ids encoder_input enc_input",
+    "src": "src input_ids src_tokens source src_ids src_seqs source_ids encoder_input enc_input "
+    "encoder_inputs enc_inputs encoder_input_data",
     "trg_in": "trg_in decoder_input_ids prev_output_tokens trg_input tgt_in tgt_input trg_seqs "
-    "decoder_input dec_input target_in target_input",
+    "decoder_input dec_input target_in target_input decoder_inputs dec_inputs decoder_input_data",
     "trg_out": "trg_out labels tgt_out tgt_output trg_output tgt_y trg_y label decoder_target "
-    "decoder_output target_out target targets target_ids trg tgt trg_ids tgt_ids",
+    "decoder_output target_out target targets target_ids trg tgt trg_ids tgt_ids "
+    "decoder_outputs dec_outputs decoder_target_data",
     "src_mask": "src_key_padding_mask src_padding_mask src_pad_mask "
     "memory_key_padding_mask attention_mask src_mask encoder_mask",
     "trg_mask": "tgt_key_padding_mask tgt_padding_mask trg_padding_mask decoder_attention_mask "
@@ -27,7 +30,13 @@ NAMES = {
     "src_lengths": "src_lengths src_length src_lens src_len",
 }
 ROLES = {name: role for role, names in NAMES.items() for name in names.split()}
-_NAME_THEM = "Name the tensors src, trg_in and trg_out: in a dict, or with fields= for a loader."
+MAX_ENTRIES = 200
+_PLACED = "tensor "
+"""With a number after it, this names a tensor that came with no name."""
+_NAME_THEM = (
+    "Name the tensors src, trg_in and trg_out: in a dict, before each print, or with fields= for "
+    "a loader."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +50,29 @@ class Given:
     remarks: tuple[str, ...]
 
 
+def entries(batch: Any) -> dict[str, Any]:
+    """All that a batch holds, by name, however it was nested."""
+    found = list(islice(_entries(batch), MAX_ENTRIES + 1))
+    if len(found) > MAX_ENTRIES:
+        raise Enc2DecError(f"this has over {MAX_ENTRIES} entries, so is not one batch", _NAME_THEM)
+    return dict(found)
+
+
 def identify(batch: Any, named: Mapping[str, Any]) -> Given:
-    found, remarks = dict(_entries(batch)), []
+    found, remarks = entries(batch), []
     found |= {name: value for name, value in named.items() if value is not None}
     options = {name: found.pop(name) for name in OPTIONS if name in found}
     if "vocab" in found:
         options["tokenizer"] = found.pop("vocab")
-    if not any(ROLES.get(name) in ID_TENSORS for name in found):
+    known = {ROLES.get(name) for name in found} & set(ID_TENSORS)
+    unnamed = [name for name, v in found.items() if name.startswith(_PLACED) and _is_matrix(v)]
+    if not known:
         placed = _by_place({name: value for name, value in found.items() if name not in ROLES})
         found = {name: value for name, value in found.items() if name in ROLES} | placed
         remarks.append(f"The tensors were taken by their order, as {', '.join(placed)}.")
+    elif known == {"src", "trg_in"} and unnamed:  # Keras yields ({inputs by name}, labels)
+        found["trg_out"] = found.pop(unnamed[0])
+        remarks.append("The tensor with no name was taken as trg_out.")
     if "trg" in found and "trg_y" in found:  # The Annotated Transformer calls its input trg
         found["trg_in"] = found.pop("trg")
     if "tgt" in found and "tgt_y" in found:
@@ -79,14 +101,32 @@ def _entries(batch: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
             elif value is not None:
                 yield str(name).lower(), value
     elif isinstance(batch, Sequence) and not isinstance(batch, str | bytes):
-        if batch and isinstance(batch[0], Mapping):
+        if _are_alike(batch):
             cause = "this is a list of examples or of batches"
             raise Enc2DecError(cause, "Pass one collated batch, or give many to check_loader.")
-        yield from ((f"tensor {place}", value) for place, value in enumerate(batch))
+        for place, value in enumerate(batch):
+            if depth < 3 and _is_group(value, batch):  # Keras's (inputs, labels)
+                for name, inner in _entries(value, depth + 1):
+                    yield name.replace(_PLACED, f"{_PLACED}{place}."), inner
+            else:
+                yield f"{_PLACED}{place}", value
     elif hasattr(batch, "__dict__") and not hasattr(batch, "shape"):
         yield from _entries(vars(batch))
     else:
         raise Enc2DecError(f"one {type(batch).__name__} is not a batch", _NAME_THEM)
+
+
+def _are_alike(batch: Sequence[Any]) -> bool:
+    """Whether these are dicts with the same keys, as a dataset's examples are."""
+    ends = [*islice(batch, 1), *islice(reversed(batch), 1)]
+    return sum(isinstance(end, Mapping) for end in ends) == 2 and set(ends[0]) == set(ends[1])
+
+
+def _is_group(value: Any, batch: Sequence[Any]) -> bool:
+    """Whole tensors kept together, and not the [1, width] rows of one tensor."""
+    if isinstance(value, list | tuple) and value and getattr(value[0], "ndim", 0) == 2:
+        return isinstance(value, tuple) or len(value[0]) > 1 or hasattr(batch[-1], "ndim")
+    return isinstance(value, Mapping)
 
 
 def _is_matrix(value: Any) -> bool:
@@ -102,6 +142,8 @@ def _by_place(found: Mapping[str, Any]) -> dict[str, Array]:
     """Ids come as (src, trg) or (src, trg_in, trg_out), and a mask belongs to ids of its size."""
     arrays = [as_array(quoted(name), value) for name, value in found.items() if _is_matrix(value)]
     ids = [array for array in arrays if not _is_mask(array)]
+    if len(found) == len(arrays) == 1:
+        return {"src": arrays[0]}
     if len(ids) not in (2, 3):
         cause = f"a batch needs two or three tensors of ids, and this has {len(ids)} with no name"
         raise Enc2DecError(cause, _NAME_THEM)

@@ -5,23 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from enc2dec.checks.names import ROLES
+from enc2dec.checks.names import MAX_ENTRIES, ROLES
 from enc2dec.checks.options import OPTIONS
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import counted, quoted
 
 MAX_CHARACTERS = 1_000_000
 MAX_AXES = 4
-_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf|nan|Infinity|NaN)|[Tt]rue|[Ff]alse"
-_CELL = re.compile(rf"[\s,]*+(?:(\[)|(\])|(\.\.\.|…)|({_NUMBER})(?![\w.])|([^\s,\[\]]+)|$)")
+_DIGITS = r"\d{1,40}+"  # never given back, or a long run of them would take quadratic time
+_NUMBER = (
+    rf"[-+]?(?:(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?{_DIGITS})?"
+    r"|inf|nan|Infinity|NaN)|[Tt]rue|[Ff]alse"
+)
+_CALL = r"(?:tensor|array|np\.\w{1,9})\("
+_PIECE = rf"(?:(\[)|(\])|(\.\.\.|…)|({_NUMBER})(?![\w.])|([^\s,\[\]]+)|$)"
+_CELL = re.compile(rf"[\s,]*+{_PIECE}")
+_WRAPPED_CELL = re.compile(rf"(?:[\s,)]|{_CALL}|(?:device|dtype)=[^\s,)]*)*+{_PIECE}")
+"""In a list of tensors, or of NumPy's numbers."""
 _SETTINGS = "|".join(name for name in (*OPTIONS, "vocab") if not name.endswith("tokenizer"))
 _OUTSIDE = re.compile(
     rf"""
-    (?P<skip> \#.* | (?:Size|Out|In\ ?|shape\ ?[:=]?\ ?)\(?\[[\d,\ ]*\]
+    (?P<skip> \#.* | (?<=[\w\]])\[(?:-?\d{{1,9}}|\d{{0,9}}:\d{{0,9}})\]
+        | (?:Size|Out|In\ ?|shape\ ?[:=]?\ ?)\(?\[[\d,\ ]*\]
         | \b(?:device|grad_fn|requires_grad|size|shape)=(?:\([\d,\ ]*\)|[^\s,)]*) )
     | dtype=(?P<dtype>[\w.]+)
     | \b(?P<setting>{_SETTINGS})["']?\ *[:=]\ *(?P<value>"[^"\n]*"|'[^'\n]*'|[^\s,)}}]+)
     | (?P<array>\[)(?=[\s\[]{{0,200}}+(?:\]|\.\.\.|(?:{_NUMBER})(?![a-zA-Z_])))
+    | (?P<wrapped>\[)(?=\[?{_CALL}\[?-?\d)
     | (?P<word>[^\W\d]\w*)
     """,
     re.VERBOSE,
@@ -56,14 +66,17 @@ def parse_printed(text: str, path: str = "the paste") -> dict[str, Any]:
         elif match["setting"]:
             found[match["setting"]] = _setting(match["setting"], match["value"])
         elif match["dtype"] and latest and "float" in match["dtype"]:
-            found[latest] = found[latest].astype(np.float64)
-        elif match["array"]:
+            found[latest] = found[latest].astype(np.float64, copy=False)
+        elif match["array"] or (match["wrapped"] and label in ROLES):
             if label in ROLES and label in found:
                 line = text.count("\n", 0, at) + 1
                 raise Enc2DecError(f"{label} comes twice", "Paste one batch only.", path, line)
             latest = label if label and label not in found else f"tensor {len(found)}"
-            found[latest], at = _array(text, match.start(), path)
+            found[latest], at = _array(text, match.start(), path, bool(match["wrapped"]))
             label = ""
+            if len(found) > MAX_ENTRIES:
+                cause = f"there are over {MAX_ENTRIES} tensors here"
+                raise Enc2DecError(cause, "Paste one batch only.", path)
     if latest is None:
         remedy = "Paste what print shows for the batch, such as src = tensor([[5, 6, 0]])."
         raise Enc2DecError("there is no tensor here", remedy, path)
@@ -78,7 +91,7 @@ def _setting(name: str, value: str) -> Any:
     return {"true": True, "false": False, "none": None}.get(value.lower(), value.strip("\"'"))
 
 
-def _array(text: str, start: int, path: str) -> tuple[Any, int]:
+def _array(text: str, start: int, path: str, wrapped: bool) -> tuple[Any, int]:
     """The array whose bracket opens at `start`, and where it ends. Commas are optional."""
 
     def refuse(cause: str, remedy: str, at: int) -> Enc2DecError:
@@ -86,7 +99,7 @@ def _array(text: str, start: int, path: str) -> tuple[Any, int]:
 
     open_lists: list[list[Any]] = []
     widths: dict[int, int] = {}
-    for match in _CELL.finditer(text, start):
+    for match in (_WRAPPED_CELL if wrapped else _CELL).finditer(text, start):
         opening, closing, elided, number, other = match.groups()
         if elided:
             cause = 'print left cells out where it shows "...", and they cannot be checked'

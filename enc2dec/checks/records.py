@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from enc2dec.checks.subject import Subject
+from enc2dec.display import Pictured
 from enc2dec.ragged import Bools
 from enc2dec.text import counted, visible
 
@@ -72,7 +73,7 @@ class Finding:
         return "\n".join([*lines, f"  Symptom:  {self.symptom}", f"  Fix:      {self.remedy}"])
 
 
-class Findings(list[Finding]):
+class Findings(list[Finding], Pictured):
     """A list, most serious first, that also remembers how the batch was read."""
 
     def __init__(self, findings: Iterable[Finding], subject: Subject) -> None:

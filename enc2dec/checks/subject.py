@@ -5,7 +5,7 @@ reported once, and does not set off every other rule.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -53,6 +53,9 @@ class Subject:
                 pad = (reading.src if name == "src" else reading.trg).pad
                 seen[role], turn = masks.fitted(mask, ~among(ids[name], pad) & (ids[name] >= 0))
                 turned |= {role} if turn else set()
+        if options.batch_first is None and swapped == set(ids) and _for_torch(given, seen, turned):
+            remark = "Read as time-major, since the padding masks lie as nn.Transformer's then do."
+            given, swapped = replace(given, remarks=(*given.remarks, remark)), set()
         if (causal := given.tensors.get("causal_mask")) is not None:
             square = causal.ndim > 1 and causal.shape[-1] == causal.shape[-2]
             means = masks.true_means(given, "causal_mask", options) if square else "keep"
@@ -127,3 +130,8 @@ class Subject:
     @cached_property
     def lengths(self) -> dict[str, Ints]:
         return {name: real.sum(1, keepdims=True) for name, real in self.real.items()}
+
+
+def _for_torch(given: Given, padding_masks: Mapping[str, Bools], turned: set[str]) -> bool:
+    """nn.Transformer takes ids as [width, rows] by default, but its padding masks never so."""
+    return any("padding_mask" in given.names[role] and role not in turned for role in padding_masks)

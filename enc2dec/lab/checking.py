@@ -2,7 +2,13 @@
 
 from enc2dec.checks import Findings, check_batch
 from enc2dec.lab.codebook import END, PAD, START, UNK
-from enc2dec.lab.faults import Feed
+from enc2dec.lab.faults import Experiment, Feed
+from enc2dec.lab.settings import LabSettings
+from enc2dec.lab.tasks import Task
+
+
+def check_first_batch(task: Task, settings: LabSettings) -> Findings:
+    return check_feed(Experiment(task, settings).first_batch())
 
 
 def check_feed(feed: Feed) -> Findings:

@@ -1,18 +1,24 @@
 """The Batch check page's input: a paste or an upload, and what the visitor says about it."""
 
+import hashlib
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
 
-from enc2dec.checks import Findings, check_batch
+from enc2dec.checks import Findings, parse_printed
 from enc2dec.checks.examples import EXAMPLES, Example
-from enc2dec.checks.options import ConventionName
-from enc2dec.checks.printed import parse_printed
-from enc2dec.checks.reading import MAX_BYTES, parse_batch
+from enc2dec.checks.names import Given, identify
+from enc2dec.checks.options import ConventionName, Options
+from enc2dec.checks.reading import MAX_BYTES
+from enc2dec.checks.run import examine
+from enc2dec.checks.subject import Subject
+from enc2dec.checks.upload import read_uploaded_batch
+from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import controls, draw, snippet
+from enc2dec.ui import background, caps, controls, draw, snippet
+from enc2dec.ui.hosting import is_local, upload_megabytes
 from enc2dec.ui.state import visitor
 
 FIRST = next(iter(EXAMPLES.values()))
@@ -28,9 +34,8 @@ class Bench:
 
     example: Example | None = FIRST
     text: str = FIRST.text
-    upload: tuple[str, Any] | None = None
-    """A file's name and its batch. While there is one, it is checked in place of the text."""
-    refusal: Enc2DecError | None = None
+    upload: Upload | None = None
+    """While there is one, it is checked in place of the text."""
     options: dict[str, Any] = field(default_factory=dict)
     app_tokenizers: bool = False
     uploads: int = 0
@@ -41,7 +46,7 @@ class Bench:
             self.write(self.example.text)
 
     def write(self, text: str) -> None:
-        self.text, self.upload, self.refusal = text, None, None
+        self.text, self.upload = text, None
         # An edit leaves most lines of an example as they were. Anything else is the visitor's own.
         if self.example:
             lines = set(self.example.text.splitlines()) | set(self.example.repaired.splitlines())
@@ -51,17 +56,37 @@ class Bench:
     def receive(self) -> None:
         if file := st.session_state[f"check_file{self.uploads}"]:
             self.uploads += 1  # a new, empty uploader
-            try:
-                self.upload = file.name, parse_batch(file.getvalue(), file.name)
-                self.example = self.refusal = None
-            except Enc2DecError as error:
-                self.refusal = error
+            self.upload, self.example = Upload(file.name, file.getvalue()), None
 
-    def check(self) -> Findings:
-        batch = self.upload[1] if self.upload else parse_printed(self.text)
+    def check(self) -> Findings | None:
+        """None while an upload is being read."""
+        if (given := _read_upload(self.upload) if self.upload else _read_paste(self.text)) is None:
+            return None
         pipe = visitor().pipe
         both: dict[str, Any] = {"tokenizer": pipe.trg_tok, "src_tokenizer": pipe.src_tok}
-        return check_batch(batch, **self.options, **(both if self.app_tokenizers else {}))
+        options = Options.of(self.options | (both if self.app_tokenizers else {}))
+        return examine(Subject.of(given, options))
+
+
+def _read_paste(text: str) -> Given:
+    background.stop()
+    if not is_local():
+        cap = caps.CAPS.pasted_characters
+        caps.check("the paste", len(text), cap, "characters", "Print fewer rows")
+    return identify(parse_printed(text), {})
+
+
+def _read_upload(upload: Upload) -> Given | None:
+    """As a job: a small file can take long to unpack, and a .pt one needs torch."""
+    key = ("batch", upload.name, hashlib.sha256(upload.data).digest())
+    task = background.Task(key, partial(read_uploaded_batch, upload.data, upload.name))
+    given = background.gather({"Your file": task}, None).get("Your file")
+    if isinstance(given, Enc2DecError):
+        raise given.with_traceback(None)
+    if given and not is_local():
+        cells, cap = sum(tensor.size for tensor in given.tensors.values()), caps.CAPS.batch_cells
+        caps.check("the batch", cells, cap, "cells", "Save fewer rows", upload.name)
+    return given
 
 
 def bench() -> Bench:
@@ -92,7 +117,7 @@ def choices(bench: Bench) -> None:
     with st.popover("Upload", icon=":material/upload:"):
         st.file_uploader(
             "One batch: .json, .npz, .safetensors or .pt",
-            max_upload_size=MAX_BYTES // 2**20,
+            max_upload_size=upload_megabytes(MAX_BYTES // caps.MIB),
             key=f"check_file{bench.uploads}",
             on_change=bench.receive,
         )
@@ -109,7 +134,7 @@ def choices(bench: Bench) -> None:
         controls.show(st.toggle, "Decode with the sidebar's tokenizers", **tied)
     if bench.upload:
         st.button("Back to the paste", on_click=bench.write, args=(bench.text,))
-        draw.say(bench.upload[0], "name")
+        draw.say(bench.upload.name, "name")
     elif (example := bench.example) and example.code:
         broken = bench.text != example.repaired
         st.button(
@@ -133,7 +158,7 @@ def editor(bench: Bench) -> None:
 def show_code(bench: Bench) -> None:
     if bench.upload:
         reader = "read_batch"
-        lines = [f"batch = read_batch({bench.upload[0]!r})"]
+        lines = [f"batch = read_batch({bench.upload.name!r})"]
     else:
         reader = "parse_printed"
         text = [f"    {line!r}" for line in bench.text.splitlines(keepends=True) or [""]]

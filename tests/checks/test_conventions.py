@@ -164,6 +164,8 @@ def test_a_loader_shows_that_unpadded_rows_were_not_cut():
         ({"src": []}, "no cells"),
         ({"src": np.zeros((2, 3, 4))}, "embeddings"),
         ({"src": torch.zeros(1).expand(10**5, 10**5)}, "over the limit"),
+        ({"src": [torch.zeros(10**5)] * 10**5}, "over the limit"),
+        ({"batch": [[[5, 6]]] * 201}, "over 200 entries"),
         ({"src": torch.zeros(2, 2, device="meta")}, "cannot be read"),
         ({"src": [[1]], "pad_index": 0}, "no option"),
         ({"src": [[1]], "eos_index": "</s>"}, "whole number"),

@@ -29,6 +29,15 @@ def test_an_injected_fault_is_found_alone_and_in_its_cells(family, code):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+def test_two_rows_are_enough_to_find_each_fault(family):
+    for code, inject in INJECTIONS.items():
+        batch = sound(family, 1, rows=2)
+        assert batch.lengths[0] != batch.lengths[1]  # or there is no padding to go wrong
+        inject(batch)
+        assert code in [finding.code for finding in check_batch(**arguments(batch, False))]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
 def test_those_batches_are_sound_before_the_injection(family):
     for seed, told in ((20, True), (21, False)):
         assert codes(check_batch(**arguments(sound(family, seed), told))) == []

@@ -16,6 +16,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from enc2dec import Enc2DecError
 from enc2dec.checks import check_batch, parse_printed, read_batch
 from enc2dec.checks.reading import MAX_BYTES
+from enc2dec.checks.upload import read_uploaded_batch
+from enc2dec.progress import silent
 from tests.checks.batches import collated, own_tokenizer, textbook
 
 SHAPES = array_shapes(max_dims=3, max_side=6)
@@ -56,6 +58,20 @@ def test_suffixes_shapes_and_labels_around_a_print():
     assert (read["source"].tolist(), read["ignore_index"]) == ([[5, 6]], -100)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"src = {list(torch.tensor([[5, 6], [7, 0]], dtype=torch.int32))}",
+        str({"src": [list(row) for row in np.array([[5, 6], [7, 0]])]}),
+        ">>> src[0:2]\ntensor([[5, 6], [7, 0]])",
+        ">>> batch['src'][0]\ntensor([[5, 6], [7, 0]])",
+        "tensor([[5, 6], [7, 0]], device='cuda:0')",
+    ],
+)
+def test_no_row_of_a_paste_is_lost_or_made_up(text):
+    assert check_batch(parse_printed(text)).subject.ids["src"].tolist() == [[5, 6], [7, 0]]
+
+
 def test_a_name_may_be_two_words():
     read = parse_printed("src: [[5]]\nsrc mask: [[1]]\nDecoder input: [[1]]")
     assert list(read) == ["src", "src_mask", "decoder_input"]
@@ -81,8 +97,10 @@ def test_printed_dicts_tuples_and_lists_check_like_the_batch():
         ("src [[1]]\nsrc [[2]]", "line 2: src comes twice"),
         ("hello", "no tensor"),
         ("[" * 2_000_000, "over the limit"),
+        (f"[{'1' * 900_000}x", "does not belong"),
+        ("[1], " * 100_000, "over 200 tensors"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_bad_paste_is_explained(text, said):
     with pytest.raises(Enc2DecError, match=said):
@@ -125,6 +143,17 @@ def test_fail_on_options_and_decoded_rows(cli, tmp_path):
     assert "trg_in[0]: <start> <start> " in out
     assert cli("check", path, "--fail-on", "warning")[0] == 1
     assert "out-of-range" in cli("check", path, "--vocab-size", 300)[1]
+
+
+def test_an_upload_may_not_name_a_tokenizer_on_this_machine(tmp_path):
+    own_tokenizer().save(path := str(tmp_path / "tok.json"))
+    for key in ("vocab", "Tokenizer", "src_tokenizer"):
+        assert check_batch({"src": [[300]], key: path}).decoded()
+        for batch in ({"src": [[300]], key: path}, {"src": [[300]], "a": {key: path}}):
+            with pytest.raises(Enc2DecError, match=r"b\.json: its .* names a file"):
+                read_uploaded_batch(json.dumps(batch).encode(), "b.json", silent)
+    deep = {"src": [[300]], "a": {"b": {"c": {"d": {"vocab": path}}}}}
+    assert not read_uploaded_batch(json.dumps(deep).encode(), "b.json", silent).options.tokenizer
 
 
 def test_bfloat16_is_read(tmp_path):

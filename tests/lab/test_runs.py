@@ -12,7 +12,7 @@ import torch
 from enc2dec import Corpus, Enc2DecError, train_tokenizer
 from enc2dec.batching.loader import Loader
 from enc2dec.config.sampling import SamplingSettings
-from enc2dec.lab.checking import check_feed
+from enc2dec.lab import check_first_batch
 from enc2dec.lab.codebook import END, UNK
 from enc2dec.lab.decoding import decode
 from enc2dec.lab.faults import FAULTS, Experiment
@@ -121,7 +121,7 @@ def test_writing_unk_is_never_right():
 def test_the_batch_check_flags_every_fault_and_passes_the_twin(name, fault):
     for seed in range(3):
         settings = LabSettings(fault=fault, seed=seed, keep=0.25)
-        found = check_feed(Experiment(make_task(name), settings).first_batch())
+        found = check_first_batch(make_task(name), settings)
         serious = [finding for finding in found if finding.severity != "note"]
         # Every date is ten characters: there is no padding, and no <end> looks just like a cut.
         if fault == "none" or (name, fault) == ("dates", "pad-in-loss"):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from enc2dec.batching.blocks.stream import encode_stream, learn_tokenizer
+from enc2dec.batching.blocks.stream import encode_stream, learn_text
 from enc2dec.batching.blocks.text import Text, TextSource, import_text, read_text
 from enc2dec.batching.blocks.windows import Blocks, Part
 from enc2dec.config import BlockSettings, Config, TokenizerSettings
@@ -82,7 +82,7 @@ def cut_blocks(
     cut = text.test_start(settings.test_share)
     train, test = text.content[:cut], text.content[cut:]
     if isinstance(tok, TokenizerSettings):
-        tok = learn_tokenizer(train, tok, progress)
+        tok = learn_text(train, tok, progress).tokenizer(tok)
     train_ids = encode_stream(train, tok, 1, progress)
     test_ids = encode_stream(test, tok, train.count("\n") + 1, progress)
     return Blocks(text, tok, train_ids, test_ids, settings)

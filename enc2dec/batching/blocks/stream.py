@@ -10,7 +10,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization import Tokenizer
-from enc2dec.tokenization.training import learn
+from enc2dec.tokenization.training import Run, learn
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _SHORT_PIECE = re.compile(r".{1,1000}(?!\S)|.{1,1000}")
@@ -53,10 +53,10 @@ def lines_of(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
-def learn_tokenizer(text: str, settings: TokenizerSettings, progress: Progress) -> Tokenizer:
+def learn_text(text: str, settings: TokenizerSettings, progress: Progress) -> Run:
     # SentencePiece skips a long line, and a book may be saved as one.
     lines = _SHORT_PIECE.findall(text) if settings.kind == "sentencepiece" else lines_of(text)
-    return learn(lines, settings, progress).tokenizer(settings)
+    return learn(lines, settings, progress)
 
 
 def keeps_newlines(tok: Tokenizer) -> bool:

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, get_args
 
 import streamlit as st
 
-from enc2dec.batching.blocks import Blocks
 from enc2dec.charts.blocks import losses_figure, sample_view
 from enc2dec.config.sampling import Method
 from enc2dec.errors import Enc2DecError
-from enc2dec.progress import Progress
 from enc2dec.text import counted
 from enc2dec.ui import background, controls, draw, state
+from enc2dec.ui.blocks import work
 from enc2dec.ui.blocks.text import Subject
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def section(subject: Subject) -> list[str]:
         )
         return []
     name = "A tiny decoder"
-    task = background.Task(key, partial(_train, subject.blocks))
+    task = background.Task(key, partial(work.train, subject.blocks))
     model = background.gather({name: task}, None, not asked).get(name)
     st.session_state.blocks_trained = key
     if isinstance(model, Enc2DecError):
@@ -44,12 +43,6 @@ def section(subject: Subject) -> list[str]:
     elif model is not None:
         return _write(model, key)
     return []
-
-
-def _train(blocks: Blocks, progress: Progress) -> "LanguageModel":
-    from enc2dec.lab.language_model import train_language_model  # torch loads only in the job
-
-    return train_language_model(blocks, progress)
 
 
 def _write(model: "LanguageModel", key: object) -> list[str]:
@@ -61,7 +54,7 @@ def _write(model: "LanguageModel", key: object) -> list[str]:
     )
     written, curve, panel = st.columns([2.2, 1.2, 1], gap="medium")
     with panel:
-        prompt = _controls()
+        prompt = _controls()[:LONGEST_PROMPT]  # only the browser holds to max_chars
     write = partial(model.generate, prompt, LENGTH, sampling)
     sample = background.remember((key, prompt, sampling), write)
     with written:
@@ -73,7 +66,7 @@ def _write(model: "LanguageModel", key: object) -> list[str]:
         draw.chart(losses_figure(model), "blocks_losses", "Train and test loss by step")
     return [
         "",
-        "from enc2dec.lab.language_model import train_language_model",
+        "from enc2dec.lab import train_language_model",
         "",
         "model = train_language_model(blocks)",
         "print(len(model.losses), f'{model.losses[0]:.2f}')",

@@ -29,8 +29,12 @@ def blocks_tab() -> None:
     with panel:
         epoch = _controls()
     try:
-        subject = text.subject(pipe)
+        with picture:
+            subject = text.subject(pipe)
         blocks, starts = subject.blocks, subject.blocks.starts("train", epoch)
+    except text.Unfinished:
+        text.upload_panel()
+        return
     except Enc2DecError as error:  # the controls stay, since they are the remedy
         background.stop()
         with picture:

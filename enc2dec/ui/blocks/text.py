@@ -3,22 +3,33 @@
 Settings can come from an upload too, so no path or Python that they name is ever opened here.
 """
 
-from collections.abc import Hashable
+import hashlib
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import streamlit as st
 
 from enc2dec.batching.blocks import Blocks
 from enc2dec.batching.blocks.make import cut_blocks
+from enc2dec.batching.blocks.stream import learn_text
 from enc2dec.batching.blocks.text import Text, read_text
 from enc2dec.config import BlockSettings
 from enc2dec.config.blocks import PATHS
+from enc2dec.corpus import Corpus
 from enc2dec.corpus.upload import Upload
-from enc2dec.errors import Note
+from enc2dec.errors import Enc2DecError, Note
 from enc2dec.pipeline import Pipeline
+from enc2dec.progress import Progress
+from enc2dec.tokenization.training import slow_settings
 from enc2dec.ui import background, controls, state
-from enc2dec.ui.visitor import INLINE_CHARACTERS
+from enc2dec.ui.blocks import work
+from enc2dec.ui.hosting import upload_megabytes
+from enc2dec.ui.wishes import INLINE_CHARACTERS
+
+T = TypeVar("T")
 
 MAX_UPLOAD_MB = 20
 UNOPENED = dict.fromkeys((*PATHS, "text_source"))
@@ -33,15 +44,37 @@ class Subject:
     """The lines that make `blocks` from `pipe`."""
 
 
+class Unfinished(Exception):
+    """A step is still running, or was stopped. Its progress has been drawn."""
+
+
 def subject(pipe: Pipeline) -> Subject:
     settings = pipe.config.blocks.replace(**UNOPENED)
     upload: Upload | None = st.session_state.get("blocks_upload")
     text, code = _uploaded(upload, settings) if upload else _target_side(pipe)
-    side = pipe.side("trg")
-    tok = side.tok if side.brought else pipe.config.tokenizer
-    key = ("blocks", text, side.tok._fingerprint if side.brought else tok, settings.test_share)
-    blocks = background.remember(key, lambda: cut_blocks(text, tok, settings))
+    side, corpus = pipe.side("trg"), None if upload else pipe.corpus
+    tok, wanted, share = side.tok, pipe.config.tokenizer, settings.test_share
+    if not side.brought:  # one run serves every vocabulary size
+        slow = slow_settings(wanted)
+        learn = partial(learn_text, text.content[: text.test_start(share)], slow)
+        run = _step("The tokenizer", ("blocks run", text, slow, share), learn, corpus)
+        tok = background.remember((run, wanted), partial(run.tokenizer, wanted))
+    key = ("blocks", text, tok._fingerprint, share)
+    blocks = _step("The windows", key, partial(cut_blocks, text, tok, settings), corpus)
     return Subject(replace(blocks, settings=settings), (key, settings), code)
+
+
+def _step(name: str, key: Hashable, run: Callable[[Progress], T], corpus: Corpus | None) -> T:
+    """A finished step is kept here, since asking for it again would stop a later one's job."""
+    kept: dict[str, tuple[Hashable, T]] = st.session_state.setdefault("blocks_steps", {})
+    if name not in kept or kept[name][0] != key:
+        done = background.gather({name: background.Task(key, run)}, corpus).get(name)
+        if done is None:
+            raise Unfinished
+        if isinstance(done, Enc2DecError):
+            raise done.with_traceback(None)
+        kept[name] = key, done
+    return kept[name][1]
 
 
 def upload_panel() -> None:
@@ -51,9 +84,8 @@ def upload_panel() -> None:
 
     with st.expander("Cut a text file of yours", icon=":material/upload:"):
         left, right = st.columns([3, 1])
-        left.file_uploader(
-            "Plain text", key="blocks_file", on_change=receive, max_upload_size=MAX_UPLOAD_MB
-        )
+        most = upload_megabytes(MAX_UPLOAD_MB)
+        left.file_uploader("Plain text", key="blocks_file", on_change=receive, max_upload_size=most)
         you = state.visitor()
         tied = controls.bound(
             "blocks.encoding",
@@ -77,13 +109,12 @@ def _target_side(pipe: Pipeline) -> tuple[Text, tuple[str, ...]]:
 
 
 def _uploaded(upload: Upload, settings: BlockSettings) -> tuple[Text, tuple[str, ...]]:
-    def read() -> tuple[Text, tuple[str, ...]]:
-        whole = read_text(upload, settings.encoding)
-        if len(whole.content) <= INLINE_CHARACTERS:
-            return whole, (f"blocks = pipe.blocks({upload.name!r})",)
-        return _start_of(whole, f"text = pipe.blocks({upload.name!r}).text.content")
-
-    return background.remember(("text", upload, settings.encoding), read)
+    read = partial(work.read_start, upload, settings.encoding, INLINE_CHARACTERS + 1)
+    key = ("text", upload.name, hashlib.sha256(upload.data).digest(), settings.encoding)
+    text = _step("Your text", key, read, None)
+    if len(text.content) <= INLINE_CHARACTERS:
+        return text, (f"blocks = pipe.blocks({upload.name!r})",)
+    return _start_of(text, f"text = pipe.blocks({upload.name!r}).text.content")
 
 
 def _start_of(whole: Text, code: str) -> tuple[Text, tuple[str, ...]]:

@@ -11,8 +11,7 @@ def lab_code(task: str, settings: LabSettings, trained: bool, text: str | None) 
     changed = settings.model_dump(exclude_defaults=True).items()
     training = [
         "import torch",
-        "from enc2dec.lab.decoding import decode",
-        "from enc2dec.lab.training import train",
+        "from enc2dec.lab import decode, train",
         "torch.set_num_threads(1)  # as on the page: more threads round differently",
         f"for fault in {list(dict.fromkeys(['none', settings.fault]))}:",
         "    run = train(task, settings.with_fault(fault))",
@@ -20,15 +19,11 @@ def lab_code(task: str, settings: LabSettings, trained: bool, text: str | None) 
         *[f"    print(decode(task, run, {text!r}, config.sampling).text)"] * (text is not None),
     ]
     return [
-        "from enc2dec.lab.checking import check_feed",
-        "from enc2dec.lab.faults import Experiment",
-        "from enc2dec.lab.settings import LabSettings",
-        f"from enc2dec.lab.tasks import {maker}",
+        f"from enc2dec.lab import LabSettings, check_first_batch, {maker}",
         "",
         f"task = {maker}({given})",
         f"settings = LabSettings({', '.join(f'{name}={value!r}' for name, value in changed)})",
-        "feed = Experiment(task, settings).first_batch()",
-        "print(feed.src.shape, feed.trg_out.shape, [found.code for found in check_feed(feed)])",
+        "print([found.code for found in check_first_batch(task, settings)])",
         "",
         *(training if trained else ["# To train:", *(f"# {line}" for line in training)]),
     ]

@@ -1,4 +1,4 @@
-"""The takeaway and the curves, drawn again twice a second while anything trains."""
+"""The takeaway and the curves, drawn again and again while anything trains."""
 
 from collections.abc import Mapping
 
@@ -11,11 +11,12 @@ from enc2dec.lab.settings import FaultName
 from enc2dec.lab.verdict import judge
 from enc2dec.text import counted, percent
 from enc2dec.ui import draw
+from enc2dec.ui.hosting import poll_seconds
 from enc2dec.ui.lab.bench import Bench
 
 
 def watch(bench: Bench, busy: bool) -> None:
-    @st.fragment(run_every=0.5 if busy else None)
+    @st.fragment(run_every=max(0.5, poll_seconds()) if busy else None)
     def redraw() -> None:
         if busy and not bench.watcher.busy:
             st.rerun()

@@ -13,7 +13,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName
 from enc2dec.lab.tasks import MAX_CHARACTERS, Task
-from enc2dec.ui import controls, draw
+from enc2dec.ui import background, controls, draw
 from enc2dec.ui.lab.bench import choices
 from enc2dec.ui.state import visitor
 
@@ -30,7 +30,13 @@ def stepper(task: Task, runs: Mapping[FaultName, Run]) -> str | None:
     from enc2dec.lab.decoding import decode
 
     try:
-        decodings = {fault: decode(task, run, text, sampling) for fault, run in runs.items()}
+        decodings = {
+            fault: background.remember(
+                ("decoding", task.key, run.settings, len(run.losses), text, sampling),
+                partial(decode, task, run, text, sampling),
+            )
+            for fault, run in runs.items()
+        }
     except Enc2DecError as error:
         draw.say(f"Error: {error}", "error")
         return None
