@@ -27,6 +27,15 @@ def server(
     command: Sequence[str], cwd: Path = ROOT, env: Mapping[str, str] | None = None
 ) -> Iterator[str]:
     """Run a command that ends in its port option, and yield its URL once it listens."""
+    with server_process(command, cwd, env) as (url, _):
+        yield url
+
+
+@contextmanager
+def server_process(
+    command: Sequence[str], cwd: Path = ROOT, env: Mapping[str, str] | None = None
+) -> Iterator[tuple[str, int]]:
+    """The same, with the id of its process."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = {**os.environ, **(env or {})}
@@ -35,7 +44,7 @@ def server(
     )
     try:
         _wait_until_listening(process, port)
-        yield f"http://127.0.0.1:{port}"
+        yield f"http://127.0.0.1:{port}", process.pid
     finally:
         process.kill()
         process.wait()
