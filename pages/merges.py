@@ -61,9 +61,9 @@ def merges_tab() -> None:
     ties = replay.ties(step if run == replay.history.data["run"] else None)
     words = replay.words(text if text.strip() else example)
     draw.takeaway(replay.takeaway)
-    draw.view(
-        merges_view(replay.history, words, name, ties, replay.byte_level), "merges", on_pick=ask
-    )
+    start = st.session_state.get("merges_start", 0)
+    player = merges_view(replay.history, words, name, ties, replay.byte_level, start)
+    draw.view(player, "merges", on_pick=ask)
     if source == "Corpus":
         borrowed = replay.config != you.pipe.config
         sample = "Your tokenizer has no list of merges, so this is the built-in sample's run."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from enc2dec.analysis.lazy_trainer import Event, LazyTrainer, Pair
 from enc2dec.errors import Enc2DecError
@@ -12,8 +13,7 @@ MAX_LETTERS = 14
 MAX_TOTAL = 80
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """One record of the symbol cache."""
 
     pair: Pair

@@ -1,18 +1,15 @@
 """Every pairing of a source limit and a target limit, each with its own planned epoch."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-import numpy as np
-
-from enc2dec.analysis.limits import LimitCost, limit_cost
-from enc2dec.batching.plan import plan_epoch
+from enc2dec.analysis.limits import LimitCost, limits_to_try, try_limits
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory import CostModel, EpochMemory
+from enc2dec.memory import CostModel
 from enc2dec.progress import Progress, silent
-from enc2dec.ragged import Ints
 
 SIDE = 6
 
@@ -34,20 +31,11 @@ class LimitMap:
 def map_limits(
     sequences: Sequences, settings: BatchSettings, cost: CostModel, progress: Progress = silent
 ) -> LimitMap:
-    usable = ~sequences.empty
-    src, trg = _limits(sequences.src_cells[usable]), _limits(sequences.trg_cells[usable])
+    widths = sequences.src_cells[~sequences.empty], sequences.trg_cells[~sequences.empty]
+    src, trg = (limits_to_try(side, SIDE) for side in widths)
     cells = {}
-    for done, (src_max, trg_max) in enumerate(product(src, trg)):
+    for done, limits in enumerate(product(src, trg)):
         progress("Planning an epoch for each", done / (len(src) * len(trg)))
-        limited = settings.replace(src_max=src_max, trg_max=trg_max)
-        try:
-            plan = plan_epoch(sequences, limited, 0, cost.max_rows)
-        except Enc2DecError:
-            continue
-        cells[src_max, trg_max] = limit_cost(sequences, limited, EpochMemory(cost, plan))
+        with suppress(Enc2DecError):
+            cells[limits] = try_limits(sequences, settings, cost, *limits)[0]
     return LimitMap(src, trg, cells)
-
-
-def _limits(widths: Ints) -> list[int]:
-    ends = max(2, np.ceil(np.median(widths))), max(2, widths.max())
-    return sorted({round(limit) for limit in np.geomspace(*ends, SIDE).tolist()})

@@ -8,6 +8,7 @@ from enc2dec.batching.plan import plan_epoch
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.memory import CostModel, EpochMemory, MemoryFigure
+from enc2dec.ragged import Ints
 
 POINTS = 10
 
@@ -39,6 +40,25 @@ def limit_cost(sequences: Sequences, settings: BatchSettings, memory: EpochMemor
     )
 
 
+def try_limits(
+    sequences: Sequences, settings: BatchSettings, cost: CostModel, src_max: int, trg_max: int
+) -> tuple[LimitCost, EpochMemory]:
+    """Plan and price a whole epoch under other limits."""
+    limited = settings.replace(src_max=src_max, trg_max=trg_max)
+    memory = EpochMemory(cost, plan_epoch(sequences, limited, 0, cost.max_rows))
+    return limit_cost(sequences, limited, memory), memory
+
+
+def limits_to_try(widths: Ints, count: int) -> list[int]:
+    """From the median width up to the longest, which cuts nothing.
+
+    >>> limits_to_try(np.array([1, 4, 16]), 3)
+    [4, 8, 16]
+    """
+    ends = max(2, np.ceil(np.median(widths))), max(2, widths.max())
+    return sorted({round(limit) for limit in np.geomspace(*ends, count).tolist()})
+
+
 @dataclass(frozen=True, eq=False)
 class Tradeoff:
     unlimited: MemoryFigure
@@ -57,15 +77,10 @@ class Tradeoff:
 
 def sweep_limits(sequences: Sequences, settings: BatchSettings, cost: CostModel) -> Tradeoff:
     widths = np.maximum(sequences.src_cells, sequences.trg_cells)[~sequences.empty]
-
-    tightest = max(2, int(np.ceil(np.median(widths))))
     # A token budget that only cut pairs can meet is stretched until an uncut one fits.
     if settings.max_tokens:
         settings = settings.replace(max_tokens=max(settings.max_tokens, int(widths.min())))
-    costs, figures = [], []
-    for limit in np.unique(np.geomspace(tightest, widths.max(), POINTS).round())[::-1]:
-        limited = settings.replace(src_max=int(limit), trg_max=int(limit))
-        memory = EpochMemory(cost, plan_epoch(sequences, limited, 0, cost.max_rows))
-        costs.append(limit_cost(sequences, limited, memory))
-        figures.append(memory[memory.worst])
-    return Tradeoff(figures[0], costs)
+    longest, *shorter = reversed(limits_to_try(widths, POINTS))
+    uncut, memory = try_limits(sequences, settings, cost, longest, longest)
+    cut = [try_limits(sequences, settings, cost, limit, limit)[0] for limit in shorter]
+    return Tradeoff(memory[memory.worst], [uncut, *cut])

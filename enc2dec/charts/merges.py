@@ -70,13 +70,15 @@ def merges_view(
     side: str,
     ties: Iterable[Verdict] = (),
     byte_level: bool = False,
+    start: int = 0,
 ) -> View:
     drawn = [word for each in words[:MAX_WORDS] if (word := _word(*each, history.ranks))]
     verdicts = {
         tie.step: {"size": tie.size, "picks": [tie.picks[rule] for rule in TOOLS]} for tie in ties
     }
     shown = {"side": side, "words": drawn, "hidden": len(words) - len(drawn), "ties": verdicts}
-    return View("merges", {**history.data, **shown, "high_bytes": BYTE_LETTERS[128:] * byte_level})
+    shown |= {"high_bytes": BYTE_LETTERS[128:] * byte_level, "start": start}
+    return View("merges", history.data | shown)
 
 
 def pack(values: Ints) -> Data:

@@ -5,9 +5,14 @@ from functools import cached_property
 import numpy as np
 
 from enc2dec.batching.plan import EpochPlan
+from enc2dec.errors import Enc2DecError
 from enc2dec.memory.cost import CostModel, Model, cost_model
 from enc2dec.memory.figure import MemoryFigure
 from enc2dec.memory.timeline import Ints
+
+
+class NoSuchBatch(Enc2DecError, IndexError):
+    """It is an IndexError too, since that is what ends a loop over an epoch's figures."""
 
 
 class EpochMemory:
@@ -39,4 +44,7 @@ class EpochMemory:
         return int(over[0]) if len(over) else None
 
     def __getitem__(self, batch: int) -> MemoryFigure:
+        if not -len(self.plan) <= batch < len(self.plan):
+            remedy = f"Batches count from 0 to {len(self.plan) - 1}."
+            raise NoSuchBatch(f"there is no batch {batch}", remedy)
         return self.cost.figure(*self.plan.shape(batch))

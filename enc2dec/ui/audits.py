@@ -93,7 +93,7 @@ def bench() -> Bench:
     pipe = visitor().pipe
     if found.seen != pipe.corpus.digest:
         found.seen = pipe.corpus.digest
-        found.subject = "example" if pipe.config.corpus == CorpusSettings() else "corpus"
+        found.subject = "example" if visitor().origin == "sample" else "corpus"
     return found
 
 
@@ -101,7 +101,8 @@ def fetch() -> Audit | None:
     """The audit, or None while progress is drawn in its place."""
     desk, pipe = bench(), visitor().pipe
     corpus, against = desk.corpus, desk.against
-    key: tuple[Any, ...] = ("audit", *((c.digest, c.name, c.paths) for c in (corpus, *against)))
+    named = ((c.digest, c.name, c.paths, c.notes) for c in (corpus, *against))
+    key: tuple[Any, ...] = ("audit", *named)
     options = {}
     if desk.subject != "files":  # the app's tokenizers have nothing to do with those
         options = {

@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from html import escape
 from typing import Any
 
+import plotly.io
 import streamlit as st
+from plotly.basedatatypes import BaseFigure
 
 from enc2dec.charts.figure import Figure
 from enc2dec.charts.tables import pairs_view
@@ -15,6 +18,21 @@ from enc2dec.text import visible
 from enc2dec.ui.state import visitor
 
 LISTED_LINES = 100
+
+
+class _Checked(BaseFigure):  # type: ignore[misc]
+    """A figure that Plotly takes on trust. The tests validate every one, and a click need not."""
+
+    def __init__(self, figure: Figure) -> None:
+        self._figure = figure
+
+    def to_dict(self) -> Figure:
+        return {**self._figure, "layout": {"template": _theme(), **self._figure["layout"]}}
+
+
+@cache
+def _theme() -> Any:
+    return plotly.io.templates[plotly.io.templates.default].to_plotly_json()
 
 
 def heading(title: str, lead: str) -> None:
@@ -50,7 +68,7 @@ def tiles(figures: Mapping[str, str]) -> None:
 
 
 def chart(figure: Figure, key: str, description: str) -> None:
-    st.plotly_chart(figure, key=key, alt=description, config={"displayModeBar": False})
+    st.plotly_chart(_Checked(figure), key=key, alt=description, config={"displayModeBar": False})
 
 
 def open_line(line: Any) -> None:
@@ -68,7 +86,8 @@ def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) ->
     name = picture.name
     mount = st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
     # As bytes: given anything else, Streamlit imports pandas to look for data frames in it.
-    mount(key=key, data=json.dumps(picture.data).encode(), on_picked_change=picked)
+    data = json.dumps(picture.data, separators=(",", ":"), check_circular=False).encode()
+    mount(key=key, data=data, on_picked_change=picked)
 
 
 def lines_behind(title: str, lines: Ints, key: str) -> None:

@@ -11,7 +11,7 @@ from enc2dec.pipeline import Pipeline
 from enc2dec.text import percent
 from enc2dec.ui import controls, draw
 from enc2dec.ui.devices import CHOICES, choose_device
-from enc2dec.ui.state import visitor
+from enc2dec.ui.state import is_local, visitor
 
 LEFT = {"none": "neither side", "src": "source", "trg": "target", "both": "both sides"}
 
@@ -40,6 +40,8 @@ def layout_controls() -> None:
     )
     controls.show(st.toggle, "`<end>` on the source", **controls.setting("batching", "src_end"))
     controls.show(st.toggle, "Time-major", **controls.setting("batching", "time_major"))
+    if not is_local():  # it would load torch into the server, and use the host's GPU
+        return
     controls.show(
         st.selectbox,
         "Gather on",

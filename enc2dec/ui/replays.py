@@ -1,23 +1,29 @@
 """What the Merges page can replay: a side of the corpus, or a text trained on here and now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol, TypeGuard
+from weakref import WeakKeyDictionary
 
-from enc2dec.analysis.ties import Verdict, settle_ties, tied_steps
+from enc2dec.analysis.ties import Batch, Verdict, settle_ties, tied_steps
 from enc2dec.charts.merges import History, Word, listed_history, traced_history
 from enc2dec.config import Config, TokenizerSettings
 from enc2dec.errors import Note
 from enc2dec.pipeline import Pipeline
-from enc2dec.stages import Stages
 from enc2dec.text import counted
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
+from enc2dec.tokenization.bpe.trace import Trace
+from enc2dec.tokenization.sides import Side
 from enc2dec.tokenization.training import TRAINED_SIZE, Run, learn
+from enc2dec.ui.cache import Cache
 
 TEXTBOOK = ("low",) * 5 + ("lower",) * 2 + ("newest",) * 6 + ("widest",) * 3
 
-_cache = Stages(recent=8)
+_cache = Cache(recent=16, share=0.1)
+# These last as long as what they were made from, and do not keep a corpus alive.
+_of_sides: "WeakKeyDictionary[Side, Replay]" = WeakKeyDictionary()
+_first_ties: WeakKeyDictionary[Trace, Batch] = WeakKeyDictionary()
 _TRACE_CODE = (
     "trace, weights, steps = run.trace, run.table.counts, len(tok.merges)",
     'print(steps, "merges")',
@@ -67,15 +73,19 @@ class Replay:
         if (trace := self.run.trace) is None:
             return []
         settle = partial(settle_ties, trace, self.run.table.counts, self.config.tokenizer.rules)
-        batches = (_cache.get((trace, start), partial(settle, start)) for start in {None, asked})
-        return [verdict for batch in batches for verdict in batch.verdicts]
+        if (first := _first_ties.get(trace)) is None:
+            first = _first_ties[trace] = settle(None)
+        if asked is None:
+            return list(first.verdicts)
+        return [*first.verdicts, *_cache.get((trace, asked), partial(settle, asked)).verdicts]
 
 
 def of_corpus(pipe: Pipeline, name: str) -> Replay:
     side = pipe.side(name)
     code = f"side = pipe.side({name!r})", "tok, run = side.tok, side.run"
-    make = partial(_replay, side.tok, side.run, pipe.config, code)
-    return _cache.get((side, pipe.config), make)
+    if (replay := _of_sides.get(side)) is None:
+        replay = _of_sides[side] = _replay(side.tok, side.run, pipe.config, code)
+    return replace(replay, config=pipe.config)
 
 
 def of_text(lines: Sequence[str], chosen: TokenizerSettings) -> Replay:

@@ -12,8 +12,6 @@ from enc2dec.ui import background, draw, snippet
 from enc2dec.ui.memory.panel import tensor_budget
 from enc2dec.ui.state import visitor
 
-INLINE_EXAMPLES = 5_000
-
 
 def tab(pipe: Pipeline) -> None:
     def choose(limits: Any) -> None:
@@ -41,10 +39,8 @@ def below(pipe: Pipeline) -> None:
 
 def _limit_map(pipe: Pipeline) -> LimitMap | None:
     key = (pipe.sequences, pipe.config.batching.replace(src_max=None, trg_max=None), pipe.cost)
-    if len(pipe.sequences) < INLINE_EXAMPLES:
-        return background.remember(key, partial(map_limits, *key))
     task = background.Task(key, partial(map_limits, *key))
-    found = background.gather({"Both limits": task}, None).get("Both limits")
+    found = background.gather({"Both limits": task}, pipe.corpus).get("Both limits")
     if isinstance(found, Enc2DecError):
         raise found
     return found

@@ -11,10 +11,10 @@ from enc2dec.charts.limits import LISTED, culprits_view
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent
-from enc2dec.ui import background, draw, snippet
+from enc2dec.ui import background, caps, draw, snippet
 from enc2dec.ui.memory.panel import tensor_budget, with_capacity
 from enc2dec.ui.memory.step import run_step
-from enc2dec.ui.state import visitor
+from enc2dec.ui.state import is_local, visitor
 
 
 def tab(pipe: Pipeline) -> None:
@@ -108,12 +108,19 @@ def _measure(pipe: Pipeline, suggested: int) -> None:
     if st.session_state.get("measuring") != step:
         background.stop()
         return
+    predicted = pipe.memory()[batch].peak_bytes
+    if predicted > caps.CAPS.measured_bytes and not is_local():
+        draw.say(
+            f"Not measured: this step needs {byte_size(predicted)}, and this shared server allows "
+            f"{byte_size(caps.CAPS.measured_bytes)}. Choose a smaller model, or {caps.AT_HOME}.",
+            "error",
+        )
+        return
     task = background.Task(("step", *step), partial(run_step, *step))
     measured = background.gather({"Measuring": task}, None, retry=asked).get("Measuring")
     if isinstance(measured, Enc2DecError):
         draw.say(f"Not measured: {measured}", "error")
     elif measured:
-        predicted = pipe.memory()[batch].peak_bytes
         draw.say(
             f"Measured {measured.peak_bytes:,} bytes. The prediction was {predicted:,}, "
             f"a difference of {abs(predicted / measured.peak_bytes - 1):.2%}.",
