@@ -6,7 +6,7 @@ import numpy as np
 
 from enc2dec.config.styles import BpeRules, Tie
 from enc2dec.errors import Enc2DecError
-from enc2dec.jit import kernel_for
+from enc2dec.jit import kernel_for, worth_compiling
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
 from enc2dec.tokenization.bpe.merging import Record, Scratch, count_pairs, merge_pairs
@@ -35,7 +35,7 @@ def train_bpe(
     if size > MAX_POSITIONS:
         cause = f"the distinct words hold {size:,} symbols, over the limit of {MAX_POSITIONS:,}"
         raise Enc2DecError(cause, "Train on a part of the text.")
-    large = size > COMPILE_ABOVE if large is None else large
+    large = worth_compiling(size, COMPILE_ABOVE) if large is None else large
     max_merges = min(max_merges, size)
 
     state = _lay_out(start, max_merges, rules)
