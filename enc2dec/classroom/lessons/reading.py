@@ -75,7 +75,7 @@ def _line_of(text: str, step: int, way: str) -> int | None:
             continue
         if found[1]:
             table, key = key[1:] if current else key, []
-        key = [*table, *key]
+        key = [*table, *key][: len(wanted)]
         if current == step and len(key) > depth and wanted[: len(key)] == key:
             best, depth = number, len(key)
     return best

@@ -42,7 +42,7 @@ def next_merge(rng: Random, pipe: Pipeline) -> Question:
         words, winner = _words(trace, counts, step), trace.merges[step]
         seen = _count(words)
         wrong = [
-            (_name(pair), f"{slip} {_name(pair)} {_found(seen[pair])}.")
+            (_name(pair), f"{slip} It {_found(seen[pair])}.")
             for pair, slip in _slips(words, _words(trace, counts, step - 1), trace.merges[step - 1])
         ]
         if len(choices := offer(rng, _name(winner), wrong)) == MAX_CHOICES:
@@ -54,7 +54,7 @@ def next_merge(rng: Random, pipe: Pipeline) -> Question:
         "Which pair merges next?",
         [Given(f"{count} ×", [word]) for word, count in words],
         choices,
-        f"{_name(winner)} occurs {total} times, more than any other pair.",
+        f"It occurs {total} times, more than any other pair.",
         {
             "page": "merges",
             "controls": {

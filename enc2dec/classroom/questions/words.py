@@ -20,7 +20,8 @@ def unknown_words(rng: Random, pipe: Pipeline) -> Question:
     known = [word for word in dict.fromkeys(words) if word in vocab]
 
     # One word is new to the vocabulary, and one is new only for its capitals.
-    shoutable = [word for word in known if word.upper() not in vocab]
+    capitals = [word.upper() for word in known]
+    shoutable = [w for w in known if w.upper() not in vocab and capitals.count(w.upper()) == 1]
     shouted = rng.choice(shoutable) if shoutable else ""
     if len(known) == len(set(words)):
         words.insert(rng.randrange(1, len(words)), rng.choice(STRANGERS))

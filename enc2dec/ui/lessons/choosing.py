@@ -9,7 +9,7 @@ from enc2dec.classroom.lessons.shelf import offered
 from enc2dec.classroom.scene import LessonPlace
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import decode_document
-from enc2dec.text import byte_size, counted
+from enc2dec.text import byte_size
 from enc2dec.ui import draw
 from enc2dec.ui.lessons import markup, moving
 
@@ -19,17 +19,17 @@ POPOVER = "toolbar_lessons"
 def draw_menu() -> None:
     markup.style()
     with st.container(key="lesson_menu", gap="xsmall"):
+        if refusal := st.session_state.get("lesson_refusal"):
+            draw.say(f"Error: {refusal}", "error")
+        if error := offered().error:
+            draw.say(f"The teacher's lessons could not be read. {error}", "error")
         for number, lesson in enumerate(moving.lessons().values(), start=1):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 # A button's label is Markdown, so a teacher's title stands beside it.
                 st.button(f"Lesson {number}", on_click=_start, args=(lesson.name,))
-                about = f"{counted(len(lesson.steps), 'step')}. {lesson.summary}"
-                st.html(markup.paragraph(lesson.title, "name") + markup.paragraph(about, "small"))
+                title = markup.paragraph(lesson.title, "name")
+                st.html(title + markup.paragraph(lesson.summary, "small"))
         draw.say("A lesson keeps your corpus, and changes your settings as it goes.")
-        if error := offered().error:
-            draw.say(f"The teacher's lessons could not be read. {error}", "error")
-        if refusal := st.session_state.pop("lesson_refusal", None):
-            draw.say(f"Error: {refusal}", "error")
         st.file_uploader(
             "Try a lesson file of your own",
             key=_uploader(),
@@ -39,7 +39,7 @@ def draw_menu() -> None:
 
 
 def _start(name: str) -> None:
-    st.session_state[POPOVER] = False
+    st.session_state.update({POPOVER: False, "lesson_refusal": None})
     moving.go(LessonPlace(name=name))
 
 
