@@ -18,6 +18,7 @@ from enc2dec.ui.caps import CAPS
 Worker: TypeAlias = "subprocess.Popen[bytes]"
 
 NICENESS = 5
+_OURS = ("ENC2DEC_", "HF_", "PYTHON")
 _ONE_CORE_AND_NO_GPU = {
     **dict.fromkeys(("OMP_NUM_THREADS", "NUMBA_NUM_THREADS", "RAYON_NUM_THREADS"), "1"),
     "CUDA_VISIBLE_DEVICES": "",
@@ -89,7 +90,7 @@ class Pool:
         niceness = str(NICENESS * (self._patient + guest))
         command = [sys.executable, "-P", "-m", "enc2dec.ui.worker", niceness]
         command += ["--guest"] * guest + ["--compiled"] * (guest and not self._patient)
-        setup = (command, env, Path.cwd())
+        setup = (command, Path.cwd(), {k: v for k, v in env.items() if k.startswith(_OURS)})
         with self._lock:
             while self._idle:
                 worker, timer = self._idle.popitem()

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from enc2dec.ui.shared_jobs import Watcher
 
 T = TypeVar("T")
+
+CENSUS_SECONDS = 30
 
 
 @dataclass(eq=False)
@@ -50,13 +53,41 @@ def admit(result: T) -> T:
         return result
     if isinstance(result, Corpus):
         check_corpus(result)
-    known = parts([opening.sample_pipeline(), opening.start()])
-    own = parts([result, mine.state if (mine := current()) else None], known)
-    if isinstance(result, Corpus | Tokenizer) and sum(own.values()) > CAPS.visitor_bytes:
-        cause = f"you would hold over the {byte_size(CAPS.visitor_bytes)} that a guest may"
-        raise Enc2DecError(cause, f"Remove a test set or a tokenizer, or {AT_HOME}.")
-    others = parts([session.state for session in list(present.values())], known | own)
-    if sum(own.values()) + sum(others.values()) > CAPS.held_bytes:
-        cause = f"this shared server is full: its guests hold {byte_size(CAPS.held_bytes)}"
+    if isinstance(result, Corpus | Tokenizer):
+        mine = current()
+        if _weigh(result, mine and mine.state) > CAPS.visitor_bytes:
+            cause = f"you would hold over the {byte_size(CAPS.visitor_bytes)} that a guest may"
+            raise Enc2DecError(cause, f"Remove a test set or a tokenizer, or {AT_HOME}.")
+    if not _census.has_room_for(result):
+        cause = f"this shared server is full: its guests may hold {byte_size(CAPS.held_bytes)}"
         raise Enc2DecError(cause, f"Try a smaller corpus, wait for others to leave, or {AT_HOME}.")
     return result
+
+
+def _weigh(*held: object) -> int:
+    """Their bytes, apart from what the server would hold anyway."""
+    known = parts([opening.sample_pipeline(), opening.start()])
+    already = sum(known.values())
+    for each in held:
+        known |= parts(each, known)
+    return sum(known.values()) - already
+
+
+class _Census:
+    """What all sessions hold. Counting is slow, so while there is plenty of room it only adds."""
+
+    def __init__(self) -> None:
+        self._bytes, self._until, self._lock = 0, 0.0, Lock()
+
+    def has_room_for(self, result: object) -> bool:
+        size = sum(parts(result).values())
+        with self._lock:
+            if time.monotonic() > self._until or self._bytes + size > CAPS.held_bytes:
+                self._bytes = _weigh(*(session.state for session in list(present.values())))
+                self._until = time.monotonic() + CENSUS_SECONDS
+            fits = self._bytes + size <= CAPS.held_bytes
+            self._bytes += size * fits
+        return fits
+
+
+_census = _Census()

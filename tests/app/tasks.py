@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import socket
 import time
 
 from enc2dec import Enc2DecError
@@ -37,3 +38,19 @@ def count_until(path, progress):
 
 def niceness(progress):
     yield os.nice(0)
+
+
+def pid(progress):
+    return os.getpid()
+
+
+def hoard(progress):
+    held = []
+    for _ in range(40):
+        held.append(b"x" * 2**24)
+        time.sleep(0.05)
+
+
+def connect(port, progress):
+    socket.create_connection(("127.0.0.1", port)).close()
+    return "connected"
