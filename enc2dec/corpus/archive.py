@@ -17,6 +17,8 @@ from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import visible
 
+ZIP, TAR = rb"PK(\x03\x04|\x05\x06)", rb"(?s).{257}ustar(\x00|  \x00)"
+
 
 @dataclass(frozen=True)
 class Member:
@@ -39,14 +41,14 @@ class Member:
 def members_of(file: Upload) -> list[Member] | None:
     """None if it is not an archive."""
     with _explained(file.name):
-        if re.match(rb"PK(\x03\x04|\x05\x06)", file.data):
+        if re.match(ZIP, file.data):
             zipped = zipfile.ZipFile(io.BytesIO(file.data))
             members = [
                 Member(file.name, entry.filename, entry.file_size, partial(zipped.open, entry))
                 for entry in zipped.infolist()[: limits.MAX_MEMBERS + 1]
                 if not entry.filename.endswith("/")
             ]
-        elif re.match(rb"(?s).{257}ustar(\x00|  \x00)", file.data):
+        elif re.match(TAR, file.data):
             tarred = tarfile.TarFile(fileobj=io.BytesIO(file.data))
             members = [
                 Member(file.name, entry.name, entry.size, partial(tarred.extractfile, entry))

@@ -57,18 +57,25 @@ def decompress(file: Upload, packed: int) -> Upload | None:
     >>> decompress(Upload("a.gz", gzip.compress(b"sun")), 23).data
     b'sun'
     """
-    for kind, (signature, unpack) in COMPRESSIONS.items():
-        if re.match(signature, file.data):
-            stream, content = io.BytesIO(file.data), io.BytesIO()
-            try:
-                # In pieces, because a tiny file can unpack to more than all of memory.
-                for piece in unpack(stream):
-                    content.write(piece)
-                    limits.check_unpacked(content.tell(), min(packed, stream.tell()), file.name)
-            except DAMAGE:
-                raise damaged(kind, file.name) from None
-            return Upload(file.name, content.getvalue())
-    return None
+    if not (kind := compression_of(file.data)):
+        return None
+    stream, content = io.BytesIO(file.data), io.BytesIO()
+    for piece in unpack(stream, kind, file.name):
+        content.write(piece)
+        limits.check_unpacked(content.tell(), min(packed, stream.tell()), file.name)
+    return Upload(file.name, content.getvalue())
+
+
+def compression_of(head: bytes) -> str | None:
+    return next((kind for kind, (start, _) in COMPRESSIONS.items() if re.match(start, head)), None)
+
+
+def unpack(stream: IO[bytes], kind: str, name: str) -> Iterator[bytes]:
+    """In pieces, because a tiny file can unpack to more than all of memory."""
+    try:
+        yield from COMPRESSIONS[kind][1](stream)
+    except DAMAGE:
+        raise damaged(kind, name) from None
 
 
 def damaged(kind: str, name: str) -> Enc2DecError:

@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.corpus.document import Document
+from enc2dec.corpus.line_notes import note_lines
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import parse
 from enc2dec.corpus.sides import Sides
 from enc2dec.corpus.upload import Upload
-from enc2dec.errors import Enc2DecError, Note, name_lines
+from enc2dec.display import Pictured
+from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import counted, quoted
 
 
@@ -29,7 +31,7 @@ class Pair:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
+class Corpus(Pictured):
     """Pairs, exactly as in their file. Rows count from 0; `lines` holds each row's line, from 1.
 
     >>> corpus = Corpus.from_pairs([("sun", "sol"), ("sea", "mar")])
@@ -115,8 +117,7 @@ class Corpus:
     @cached_property
     def blank(self) -> NDArray[np.bool_]:
         """For each row, whether either side is empty or only whitespace."""
-        pairs = zip(self.src, self.trg, strict=True)
-        blank = np.array([not (src.strip() and trg.strip()) for src, trg in pairs], dtype=bool)
+        blank = blank_rows(self.src, self.trg)
         blank.flags.writeable = False
         return blank
 
@@ -146,16 +147,19 @@ def assemble(sides: Sides, name: str, paths: tuple[str, str] | None = None) -> C
         monolingual=sides.monolingual,
     )
     blank = lines[corpus.blank].tolist()
-    if len(blank) == len(corpus):
+    refuse_empty(len(corpus), len(blank), name)
+    return replace(corpus, notes=(*corpus.notes, *note_lines("empty-side", name, blank)))
+
+
+def blank_rows(src: Sequence[str], trg: Sequence[str]) -> NDArray[np.bool_]:
+    pairs = zip(src, trg, strict=True)
+    return np.array([not (left.strip() and right.strip()) for left, right in pairs], dtype=bool)
+
+
+def refuse_empty(pairs: int, blank: int, name: str) -> None:
+    if blank == pairs:
         cause = "the corpus is empty" + (": every pair has a blank side" if blank else "")
         raise Enc2DecError(cause, "Give at least one pair with text on both sides.", name)
-    if not blank:
-        return corpus
-    message = (
-        f"{counted(len(blank), 'pair')} with an empty side will be left out of batches "
-        f"({name_lines(blank)})."
-    )
-    return replace(corpus, notes=(*corpus.notes, Note(message, "empty-side", name, blank)))
 
 
 def find_row(

@@ -31,8 +31,13 @@ def decode(file: Upload, encoding: str | None) -> tuple[str, list[Note]]:
     >>> text, notes[0].code
     ('café', 'encoding')
     """
-    asked = None if encoding is None else _codec_name(encoding)
-    marked = next((name for mark, name in _MARKS.items() if file.data.startswith(mark)), None)
+    text, _, notes = decode_and_tell(file, encoding)
+    return text, notes
+
+
+def decode_and_tell(file: Upload, encoding: str | None) -> tuple[str, str, list[Note]]:
+    """Also the encoding that was used."""
+    asked, marked = None if encoding is None else _codec_name(encoding), marked_as(file.data)
     wide = None if marked or asked else _unmarked_wide(file.data)
     used, message = marked or asked or wide or "utf-8", ""
     if used == "utf-8" and not asked and _is_jis(file.data):
@@ -59,7 +64,20 @@ def decode(file: Upload, encoding: str | None) -> tuple[str, list[Note]]:
         message = f"{file.name} was read as {marked}, not {asked}: its byte-order mark says so."
     elif asked and not used.startswith("utf") and is_evidently_utf8(file.data):
         message = f"{file.name} was read as {used}, as asked, but it looks like UTF-8."
-    return text.removeprefix("\ufeff"), [Note(message, "encoding", file.name)] if message else []
+    notes = [Note(message, "encoding", file.name)] if message else []
+    return text.removeprefix("\ufeff"), used, notes
+
+
+def marked_as(head: bytes) -> str | None:
+    return next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
+
+
+def wide_encoding(head: bytes, encoding: str | None) -> str | None:
+    """UTF-16 or UTF-32, if `decode` would take it. Their lines cannot be found in the bytes."""
+    used = marked_as(head) or (_codec_name(encoding) if encoding else _unmarked_wide(head)) or ""
+    if not used.startswith(("utf-16", "utf-32")):
+        return None
+    return used if used.endswith("e") else f"{used}-le"
 
 
 def is_evidently_utf8(data: bytes) -> bool:
@@ -149,12 +167,15 @@ def _is_mostly_utf8(data: bytes) -> bool:
 
 
 def _undecodable(file: Upload, used: str, start: int, marked: bool) -> Enc2DecError:
-    line = _line_at(file.data, start, used)
+    return undecodable(file.name, used, _line_at(file.data, start, used), marked)
+
+
+def undecodable(name: str, used: str, line: int, marked: bool) -> Enc2DecError:
     if marked:
         cause = f"the file is marked as {used.upper()}, but this line is damaged or cut short"
-        return Enc2DecError(cause, "Repair the line, or save the file again.", file.name, line)
+        return Enc2DecError(cause, "Repair the line, or save the file again.", name, line)
     remedy = f"Repair the line, set {_OPTION}, or save the file as UTF-8."
-    return Enc2DecError(f"this is not {used.upper()} text", remedy, file.name, line)
+    return Enc2DecError(f"this is not {used.upper()} text", remedy, name, line)
 
 
 def _binary(file: Upload) -> Enc2DecError:

@@ -16,6 +16,16 @@ MAX_CELLS = 100_000_000
 MAX_DEPTH = 100
 
 _REMEDY = "Check that it is the right file, or use a part of it."
+STREAMS = (
+    "The commands inspect, build-vocab, train-tokenizer, audit, clean, plan and pack stream text, "
+    "TSV, CSV, JSON Lines and Parquet of any size, and a pack opens in the loader. "
+    "Elsewhere, use a part of it."
+)
+
+
+def too_large(what: str, limit: str, name: str) -> Enc2DecError:
+    """For a limit on what is read into memory whole."""
+    return Enc2DecError(f"{what} is over the limit of {limit}", STREAMS, name)
 
 
 def over_limit(what: str, limit: str, name: str, line: int | None = None) -> Enc2DecError:
@@ -25,7 +35,11 @@ def over_limit(what: str, limit: str, name: str, line: int | None = None) -> Enc
 def check_unpacked(size: int, packed: int, name: str) -> None:
     """Refuse `size` bytes that came out of a file of `packed` bytes."""
     if size > MAX_BYTES:
-        raise over_limit("the decompressed file", byte_size(MAX_BYTES), name)
+        raise too_large("the decompressed file", byte_size(MAX_BYTES), name)
+    check_ratio(size, packed, name)
+
+
+def check_ratio(size: int, packed: int, name: str) -> None:
     if size > max(ANY_RATIO_BYTES, MAX_RATIO * packed):
         raise over_limit("the decompressed file", f"{MAX_RATIO} times its compressed size", name)
 

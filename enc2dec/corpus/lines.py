@@ -1,16 +1,19 @@
 """The one place where a file becomes lines."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from enc2dec.corpus import limits
 from enc2dec.corpus.decoding import decode
+from enc2dec.corpus.line_notes import note_lines
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.source import load
 from enc2dec.corpus.upload import Source
-from enc2dec.errors import Enc2DecError, Note, name_lines
+from enc2dec.errors import Enc2DecError, Note
 
 # Characters that stay in the text, although other tools end a line or a string at them.
-_STRAYS = {"\r": ("a carriage return (CR)", "stray-cr"), "\0": ("a NUL character", "stray-nul")}
+_STRAYS = {"\r": "stray-cr", "\0": "stray-nul"}
+CTRL_Z = "\x1a"
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,11 @@ class TextFile:
     name: str
     lines: tuple[str, ...] = field(repr=False)
     notes: tuple[Note, ...] = ()
+    start: int = 1
+    """The number of the first line. It is another if these are only some of the file's."""
+
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.lines, self.start)
 
     @property
     def is_table(self) -> bool:
@@ -49,31 +57,42 @@ def split_lines(text: str, name: str) -> TextFile:
     ('a\u2028b', 'c')
     """
     text, notes = unify_line_ends(text, name)
+    file = cut_at_lf(text, name)
+    return TextFile(name, file.lines, (*notes, *file.notes))
+
+
+def cut_at_lf(text: str, name: str, start: int = 1) -> TextFile:
     if text.count("\n") > limits.MAX_LINES:
-        raise limits.over_limit("the file", f"{limits.MAX_LINES:,} lines", name)
-    lines = text.split("\n")
+        raise limits.too_large("the file", f"{limits.MAX_LINES:,} lines", name)
+    lines, notes = text.split("\n"), []
     if not lines[-1]:
         lines.pop()
     longest = max(lines, key=len, default="")
     if len(longest) > limits.MAX_LINE_LENGTH:
-        raise limits.too_long("line", len(longest), name, lines.index(longest) + 1)
-    for character, (what, code) in _STRAYS.items():
+        raise limits.too_long("line", len(longest), name, lines.index(longest) + start)
+    for character, code in _STRAYS.items():
         if character in text:
-            found = [number for number, line in enumerate(lines, 1) if character in line]
-            message = f"In {name}, {what} was kept as part of the text on {name_lines(found)}."
-            notes.append(Note(message, code, name, found))
-    return TextFile(name, tuple(lines), tuple(notes))
+            found = [number for number, line in enumerate(lines, start) if character in line]
+            notes += note_lines(code, name, found)
+    return TextFile(name, tuple(lines), tuple(notes), start)
 
 
 def unify_line_ends(text: str, name: str) -> tuple[str, list[Note]]:
-    if text.endswith("\x1a"):  # as DOS's `copy a+b` leaves it
-        text, notes = unify_line_ends(text.rstrip("\x1a"), name)
-        return text, [Note(f"{name} ends in Ctrl-Z, which was left out.", "ctrl-z", name), *notes]
+    ending, notes = find_line_end(text.count, text.endswith(CTRL_Z), name)
+    return text.rstrip(CTRL_Z).replace(ending, "\n"), notes
+
+
+def find_line_end(count: Callable[[str], int], ctrl_z: bool, name: str) -> tuple[str, list[Note]]:
+    """What ends a line besides LF, given how often the file holds each candidate."""
+    # As DOS's `copy a+b` leaves it.
+    notes = [Note(f"{name} ends in Ctrl-Z, which was left out.", "ctrl-z", name)] if ctrl_z else []
+    if not count("\r"):
+        return "\r\n", notes
     # As Python's csv module writes on Windows, to a file opened without newline="".
-    if "\r\r\n" in text and text.count("\r\r\n") == text.count("\r\n") > 1:
-        note = Note(f"The lines of {name} end in CR CR LF.", "cr-line-ends", name)
-        return text.replace("\r\r\n", "\n"), [note]
-    if "\n" in text or "\r" not in text:
-        return text.replace("\r\n", "\n"), []
-    note = Note(f"{name} has no LF, so its lines end at CR.", "cr-line-ends", name)
-    return text.replace("\r", "\n"), [note]
+    if count("\r\r\n") == count("\r\n") > 1:
+        ending, message = "\r\r\n", f"The lines of {name} end in CR CR LF."
+    elif count("\n"):
+        return "\r\n", notes
+    else:
+        ending, message = "\r", f"{name} has no LF, so its lines end at CR."
+    return ending, [*notes, Note(message, "cr-line-ends", name)]

@@ -1,6 +1,7 @@
 """From a table to pairs: two of its columns, each row with a line of its own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import ge
 
 from enc2dec.corpus import limits
@@ -9,14 +10,13 @@ from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import name_option
 from enc2dec.corpus.rows import empty
 from enc2dec.corpus.sides import Sides
-from enc2dec.corpus.table import ABSENT, Table
+from enc2dec.corpus.table import ABSENT, Column, Table
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted
 
 
 def pair_up(table: Table, options: Options) -> Sides:
     """
-    >>> from enc2dec.corpus.table import Column
     >>> table = Table("a.json", [Column(1, "en", "ab"), Column(2, "es", "xy")], lines=[1, 1])
     >>> list(pair_up(table, Options()).lines)
     [1, 2]
@@ -25,21 +25,28 @@ def pair_up(table: Table, options: Options) -> Sides:
     if not (table.lines and table.columns):
         raise empty(name)
     lines, renumbered = numbered(table.lines, name)
-    notes = [*table.notes, *renumbered]
-    if len(table.columns) == 1:
-        source = target = table.columns[0]
-        notes.append(_monolingual(table, options))
-    else:
-        source, target, guesses = choose_columns(table.columns, name, options.src, options.trg)
-        notes += guesses
-    for cells in (source.cells, target.cells):
-        if len(longest := max(cells, key=len)) > limits.MAX_LINE_LENGTH:
-            raise limits.too_long("cell", len(longest), name, lines[cells.index(longest)])
+    source, target, guesses = choose_sides(table, options)
+    notes = [*table.notes, *renumbered, *guesses]
     sides = Sides(source.cells, target.cells, lines, notes, monolingual=source is target)
-    if table.skips_absent:
-        return _without_absent(sides, name)
-    src, trg = ([cell or "" for cell in side] for side in (sides.src, sides.trg))  # not ABSENT
-    return Sides(src, trg, lines, notes, monolingual=sides.monolingual)
+    check_cells(sides, name)
+    return _without_absent(sides, name) if table.skips_absent else absent_as_empty(sides)
+
+
+def choose_sides(table: Table, options: Options) -> tuple[Column, Column, list[Note]]:
+    if len(table.columns) == 1:
+        return table.columns[0], table.columns[0], [_monolingual(table, options)]
+    return choose_columns(table.columns, table.name, options.src, options.trg)
+
+
+def check_cells(sides: Sides, name: str) -> None:
+    for cells in (sides.src, sides.trg):
+        if len(longest := max(cells, key=len, default="")) > limits.MAX_LINE_LENGTH:
+            raise limits.too_long("cell", len(longest), name, sides.lines[cells.index(longest)])
+
+
+def absent_as_empty(sides: Sides) -> Sides:
+    src, trg = ([cell or "" for cell in side] for side in (sides.src, sides.trg))
+    return replace(sides, src=src, trg=trg)
 
 
 def numbered(lines: Sequence[int], name: str) -> tuple[Sequence[int], list[Note]]:

@@ -30,6 +30,13 @@ def _parse_two(src: Document, trg: Document, options: Options) -> Sides:
         if len(table.columns) == 2:  # as with aligned files, their order says which is which
             options = replace(options, src=None, trg=None)
         return pair_up(table, options)
+    notes = check_plain(src, trg, kinds)
+    sides = parse_aligned(src.lines, trg.lines, options)
+    return replace(sides, notes=(*notes, *sides.notes))
+
+
+def check_plain(src: Document, trg: Document, kinds: list[str]) -> list[Note]:
+    """Refuse, or note, two files of these formats that are to be read a sentence a line."""
     notes = []
     for document, kind, other in ((src, kinds[0], kinds[1]), (trg, kinds[1], kinds[0])):
         title = FORMATS[kind].title
@@ -42,5 +49,4 @@ def _parse_two(src: Document, trg: Document, options: Options) -> Sides:
                 f"{document.name} looks like {title}, but each whole line was read as one sentence."
             )
             notes.append(Note(message, "not-plain-text", document.name))
-    sides = parse_aligned(src.lines, trg.lines, options)
-    return replace(sides, notes=(*notes, *sides.notes))
+    return notes

@@ -7,12 +7,17 @@ cannot tell: it accepts stray quotes and does not say which cells were wrapped.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Set
 from dataclasses import dataclass
 
+from enc2dec.corpus.line_notes import note_lines
 from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.table import NUMBER, Row
-from enc2dec.errors import Note, name_lines
+from enc2dec.errors import Note
+
+Facts = Set[str | tuple[str, int]]
+"""What some cell or row is like. Those of a file are the union of those of its parts."""
+STRAY = "a quote where no spreadsheet puts one"
 
 _CELL = re.compile(r'(?:"(?P<wrapped>(?:[^"]++|"")*+)"|(?P<bare>[^"\t\n]*+))(?P<end>[\t\n])')
 
@@ -26,36 +31,54 @@ class _Unquoted:
     bare: list[str]
 
 
-def split_cells(file: TextFile) -> tuple[list[Row], list[Note]]:
-    r"""Each row's first line and its cells.
+def split_cells(file: TextFile, spreadsheet: bool | None = None) -> tuple[list[Row], list[Note]]:
+    r"""Each row's first line and its cells. `spreadsheet` is the verdict, if it is in already.
 
     >>> split_cells(TextFile("a.tsv", ('"Say ""hi"" now"\tDi hola',)))[0]
     [(1, ('Say "hi" now', 'Di hola'))]
     >>> split_cells(TextFile("a.tsv", ('"Run\tCorre', 'now"\tya')))[0]
     [(1, ('"Run', 'Corre')), (2, ('now"', 'ya'))]
     """
-    literal = [(number, tuple(line.split("\t"))) for number, line in enumerate(file.lines, 1)]
-    opened = [n for n, line in enumerate(file.lines, 1) if line.startswith('"') or '\t"' in line]
-    if not opened:
-        return literal, []
-    unquoted = _unquote(file.lines)
-    if unquoted and _is_spreadsheet(unquoted, literal):
-        message = f"Cells quoted as a spreadsheet does it were unquoted ({name_lines(opened)}). "
-        message += "To keep the quotes, turn the quoting option off (--no-quoting)."
-        return unquoted.rows, [Note(message, "unquoted", file.name, opened)]
-    message = (
-        f"Quotation marks that open a cell were kept as text ({name_lines(opened)}): "
-        "the file is not quoted as a spreadsheet does it. To remove them, turn the quoting "
-        "option on (--quoting)."
+    opened = [n for n, line in file.numbered() if line.startswith('"') or '\t"' in line]
+    unquoted = _unquote(file) if opened and spreadsheet is not False else None
+    if unquoted and (spreadsheet or is_spreadsheet(_facts(unquoted, file))):
+        return unquoted.rows, note_lines("unquoted", file.name, opened)
+    return _literal(file), note_lines("quotes-kept", file.name, opened)
+
+
+def facts_of(file: TextFile) -> Facts:
+    unquoted = _unquote(file)
+    return _facts(unquoted, file) if unquoted else {STRAY}
+
+
+def is_spreadsheet(facts: Facts) -> bool:
+    """Quotes can pair up by accident, so look for a reason why they were written."""
+    if STRAY in facts:
+        return False
+    if "wrapped quote" in facts:
+        return True  # prose does not double its quotes
+    if "wrapped rows" in facts:
+        return False  # whole rows lie between two quotes
+    if "wrapped TAB" in facts or "wrapped LF" in facts:
+        same_rows = "wrapped LF" not in facts
+        return not _is_table(facts, "literal") or (same_rows and _is_table(facts, "unquoted"))
+    if "bare text" not in facts:
+        return True  # the "quote all text" setting
+    # Excel also wraps each cell with a comma, or in some countries a semicolon.
+    return "wrapped without CR" not in facts or any(
+        facts.isdisjoint({f"wrapped without {mark}", f"bare {mark}"}) for mark in ",;"
     )
-    return literal, [Note(message, "quotes-kept", file.name, opened)]
 
 
-def _unquote(lines: Sequence[str]) -> _Unquoted | None:
+def _literal(file: TextFile) -> list[Row]:
+    return [(number, tuple(line.split("\t"))) for number, line in file.numbered()]
+
+
+def _unquote(file: TextFile) -> _Unquoted | None:
     """None if any quote stands where a spreadsheet would not put one."""
-    text = "\n".join(lines) + "\n"
+    text = "\n".join(file.lines) + "\n"
     rows, wrapped, bare, cells = [], [], [], []
-    position, line = 0, 1
+    position, line = 0, file.start
     while position < len(text):
         match = _CELL.match(text, position)
         if match is None:
@@ -74,25 +97,30 @@ def _unquote(lines: Sequence[str]) -> _Unquoted | None:
     return _Unquoted(rows, wrapped, bare)
 
 
-def _is_spreadsheet(file: _Unquoted, literal: list[Row]) -> bool:
-    """Quotes can pair up by accident, so look for a reason why they were written."""
-    if any('"' in cell for cell in file.wrapped):
-        return True  # prose does not double its quotes
-    if any("\t" in cell and "\n" in cell for cell in file.wrapped):
-        return False  # whole rows lie between two quotes
-    if any("\t" in cell or "\n" in cell for cell in file.wrapped):
-        same_rows = len(file.rows) == len(literal)
-        return not _is_table(literal) or (same_rows and _is_table(file.rows))
-    if all(not cell.strip() or NUMBER.fullmatch(cell) for cell in file.bare):
-        return True  # the "quote all text" setting
-    # Excel also wraps each cell with a comma, or in some countries a semicolon.
-    return any(
-        all(mark in cell or "\r" in cell for cell in file.wrapped)
-        and not any(mark in cell for cell in file.bare)
-        for mark in ",;"
-    ) or all("\r" in cell for cell in file.wrapped)
+def _facts(unquoted: _Unquoted, file: TextFile) -> Facts:
+    wrapped, bare = unquoted.wrapped, unquoted.bare
+    no_cr = [cell for cell in wrapped if "\r" not in cell]
+    found = {
+        "wrapped quote": any('"' in cell for cell in wrapped),
+        "wrapped rows": any("\t" in cell and "\n" in cell for cell in wrapped),
+        "wrapped TAB": any("\t" in cell for cell in wrapped),
+        "wrapped LF": any("\n" in cell for cell in wrapped),
+        "wrapped without CR": bool(no_cr),
+        "bare text": any(cell.strip() and not NUMBER.fullmatch(cell) for cell in bare),
+    }
+    for mark in ",;":
+        found[f"wrapped without {mark}"] = any(mark not in cell for cell in no_cr)
+        found[f"bare {mark}"] = any(mark in cell for cell in bare)
+    readings = {"unquoted": unquoted.rows, "literal": _literal(file)}
+    widths = {
+        (reading, len(cells))
+        for reading, rows in readings.items()
+        for _, cells in rows
+        if any(map(str.strip, cells))
+    }
+    return {*(fact for fact, holds in found.items() if holds), *widths}
 
 
-def _is_table(rows: list[Row]) -> bool:
-    widths = {len(cells) for _, cells in rows if any(map(str.strip, cells))}
+def _is_table(facts: Facts, reading: str) -> bool:
+    widths = {fact[1] for fact in facts if fact[0] == reading}
     return len(widths) == 1 and widths != {1}

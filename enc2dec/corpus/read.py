@@ -1,5 +1,6 @@
 """Reading a corpus from files."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import PurePath
@@ -7,6 +8,7 @@ from pathlib import PurePath
 from enc2dec.corpus.corpus import Corpus, assemble
 from enc2dec.corpus.decoding import is_evidently_utf8
 from enc2dec.corpus.document import Document
+from enc2dec.corpus.globs import as_parts
 from enc2dec.corpus.labels import matches
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import parse
@@ -68,13 +70,13 @@ def read_corpus(
         cause = f"these are {len(found)} files, counting those in archives"
         raise Enc2DecError(cause, "Give an archive that holds both sides alone.", found[0].name)
     progress(_TASK, 0.3)
-    sides = parse(_documents(found, encoding), options)
+    sides = parse(documents_of(found, encoding), options)
     progress(_TASK, 0.9)
     sides = replace(sides, notes=(*(note for _, notes in loaded for note in notes), *sides.notes))
     given = [source.name if isinstance(source, Upload) else str(source) for source in sources]
-    name = " + ".join(PurePath(each).name for each in given)
-    sides = replace(sides, notes=(*sides.notes, *_reversed(given, options)))
-    corpus = assemble(sides, name, (given[0], given[-1]))
+    on_disk = not any(isinstance(source, Upload) for source in sources)
+    sides = replace(sides, notes=(*sides.notes, *notes_on_names(given, options, on_disk)))
+    corpus = assemble(sides, name_of(given), (given[0], given[-1]))
     progress(_TASK, 1.0)
     return corpus
 
@@ -91,10 +93,22 @@ def sample_corpus() -> Corpus:
     )
 
 
-def _reversed(given: list[str], options: Options) -> list[Note]:
-    """Of two files the first is the source, even if `src` and `trg` seem to say otherwise."""
+def name_of(given: Sequence[str]) -> str:
+    return " + ".join(PurePath(each).name for each in given)
+
+
+def notes_on_names(given: Sequence[str], options: Options, on_disk: bool = True) -> list[Note]:
+    """Of two files the first is the source and the second its target, whatever they are called."""
     endings = [PurePath(name).suffix[1:] for name in given]
-    if len(given) != 2 or not all(map(matches, endings, (str(options.trg), str(options.src)))):
+    if len(given) != 2:
+        return []
+    if on_disk and (pattern := as_parts(given)):
+        message = (
+            f"{given[0]} was read as the source and {given[1]} as its target. "
+            f"If they are two parts of one corpus, give the glob '{pattern}', in its quotes."
+        )
+        return [Note(message, "two-parts", given[0])]
+    if not all(map(matches, endings, (str(options.trg), str(options.src)))):
         return []
     message = (
         f"The source is the first file, {given[0]}. To turn that round, give {given[1]} first."
@@ -102,13 +116,22 @@ def _reversed(given: list[str], options: Options) -> list[Note]:
     return [Note(message, "direction", given[0])]
 
 
-def _documents(found: list[Upload], encoding: str | None) -> list[Document]:
+def encodings_of(encoding: str | None, files: int) -> list[str | None]:
+    """
+    >>> encodings_of("cp1252", 2), encodings_of(",cp1252", 2)
+    (['cp1252', 'cp1252'], [None, 'cp1252'])
+    """
+    if files == 2 and encoding and "," in encoding:
+        return [name.strip() or None for name in encoding.split(",", 1)]
+    return [encoding] * files
+
+
+def documents_of(found: list[Upload], encoding: str | None) -> list[Document]:
     """One name may serve both files, so it must not garble the one that did not need it."""
     if len(found) == 1 or not isinstance(encoding, str):
         return [Document(file, encoding) for file in found]
     if "," in encoding:
-        names = [name.strip() or None for name in encoding.split(",", 1)]
-        return list(map(Document, found, names))
+        return list(map(Document, found, encodings_of(encoding, 2)))
     documents = []
     for file, other in (found, found[::-1]):
         if is_evidently_utf8(file.data) and not _is_utf8(other.data):

@@ -1,12 +1,14 @@
 """From the rows of a TSV, a CSV or a sheet to a table: skip blanks and title, find the header."""
 
+from array import array
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from enc2dec.corpus import limits
 from enc2dec.corpus.header import LOOKED_AT, TURN_OFF, count_title, detect_header
+from enc2dec.corpus.line_notes import note_lines
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import name_option
 from enc2dec.corpus.table import Column, Row, Table
@@ -27,8 +29,9 @@ def tabulate(
     >>> table.columns[1].heading, table.columns[1].cells, table.lines
     ('es', ('1.50',), [2])
     """
-    rows, skipped = _without_blanks_and_title(every_row, name, options)
-    _check_widths(rows, name, separator)
+    rows, skipped = without_blanks_and_title(every_row, name, options)
+    if len({len(cells) for _, cells in rows}) > 1:
+        check_widths(rows, name, separator)
     header, guessed = options.header, list[Note]()
     if header is None:
         header, guessed = detect_header(rows[:LOOKED_AT], name, options)
@@ -38,9 +41,7 @@ def tabulate(
     if not body:
         cause = "the corpus is empty: there is a header and nothing else"
         raise Enc2DecError(cause, f"Add pairs below it or, if it is a pair, {TURN_OFF}.", name)
-    if header and (repeats := [line for line, cells in body if cells == headings]):
-        message = f"The header appears again on {name_lines(repeats)}, and was read as a pair."
-        guessed.append(Note(message, "repeated-header", name, repeats))
+    guessed += repeated_header(body, headings, name) if header else []
     cells = list(map(itemgetter(1), body))
     columns = [
         Column(index + 1, heading.strip(), tuple(map(itemgetter(index), cells)))
@@ -49,20 +50,28 @@ def tabulate(
     return Table(name, columns, list(map(itemgetter(0), body)), (*notes, *skipped, *guessed))
 
 
-def _without_blanks_and_title(
-    every_row: Sequence[Row], name: str, options: Options
+def repeated_header(body: Iterable[Row], headings: tuple[str, ...], name: str) -> list[Note]:
+    return note_lines("repeated-header", name, [line for line, cells in body if cells == headings])
+
+
+def without_blanks(
+    every_row: Sequence[Row], name: str, skipped: int
 ) -> tuple[list[Row], list[Note]]:
-    rows, blank, notes = [], [], []
-    for row in every_row[bisect_right(every_row, options.skip_rows or 0, key=itemgetter(0)) :]:
+    rows, blank = [], []
+    for row in every_row[bisect_right(every_row, skipped, key=itemgetter(0)) :]:
         if any(map(str.strip, row[1])):
             rows.append(row)
         else:
             blank.append(row[0])
+    return rows, note_lines("blank-rows", name, blank)
+
+
+def without_blanks_and_title(
+    every_row: Sequence[Row], name: str, options: Options
+) -> tuple[list[Row], list[Note]]:
+    rows, notes = without_blanks(every_row, name, options.skip_rows or 0)
     if not rows:
         raise empty(name)
-    if blank:
-        message = f"Skipped {counted(len(blank), 'blank row')} ({name_lines(blank)})."
-        notes.append(Note(message, "blank-rows", name, blank))
     guess = options.skip_rows is None and options.header is not False
     if guess and (count := count_title(rows[:LOOKED_AT], options)):
         title = [line for line, _ in rows[:count]]
@@ -79,24 +88,28 @@ def empty(name: str) -> Enc2DecError:
     return Enc2DecError("the corpus is empty", "Give a file with at least one pair.", name)
 
 
-def _check_widths(rows: list[Row], name: str, separator: str) -> None:
+def check_widths(rows: Iterable[Row], name: str, separator: str) -> None:
     """A row with a separator too many or too few has no safe reading: any cell may have moved."""
-    widths = Counter(len(cells) for _, cells in rows)
-    if len(widths) == 1:
+    firsts: dict[int, Row] = {}
+    lines: defaultdict[int, array[int]] = defaultdict(lambda: array("q"))
+    for row in rows:
+        firsts.setdefault(len(row[1]), row)
+        lines[len(row[1])].append(row[0])
+    if len(lines) < 2:
         return
-    usual = max(widths, key=lambda width: (width > 1, widths[width]))
-    odd = [row for row in rows if len(row[1]) != usual]
-    line, cells = odd[0]
+    usual = max(lines, key=lambda width: (width > 1, len(lines[width])))
+    odd = sorted(line for width in lines.keys() - {usual} for line in lines[width])
+    line, cells = next(row for width, row in firsts.items() if width != usual)
     shown, mark = quoted(separator.join(cells)), "TAB" if separator == "\t" else quoted(separator)
     cause = f"the row has {counted(len(cells), 'column')} where others have {usual}: {shown}"
     remedy = f"Remove the extra {mark}" if len(cells) > usual else f"Add the missing {mark}"
     if len(cells) > usual and separator in ",;":
         remedy += ", put its cell in quotes"
     remedy += ", or delete the line."
-    if others := [number for number, _ in odd[1:]]:
+    if others := odd[1:]:
         remedy += f" See also {name_lines(others)}."
-    if odd[0] is rows[0]:
+    if line < lines[usual][0]:
         remedy += f" If it is a title, set {name_option('skip_rows')}."
-    if len(odd) > 1 and 5 * len(odd) > len(rows):
+    if len(odd) > 1 and 5 * len(odd) > len(odd) + len(lines[usual]):
         remedy += " If this is no table, set the file_format option (--file-format text)."
     raise Enc2DecError(cause, remedy, name, line)

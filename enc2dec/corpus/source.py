@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.archive import members_of
-from enc2dec.corpus.compression import decompress
+from enc2dec.corpus.archive import TAR, ZIP, members_of
+from enc2dec.corpus.compression import compression_of, decompress
 from enc2dec.corpus.members import choose_members
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note
-from enc2dec.files import read_bytes
+from enc2dec.files import StrPath, read_bytes
 from enc2dec.text import byte_size
 
 _UNPACK = "Unpack it and give the files inside."
@@ -33,13 +34,31 @@ def load(source: Source, options: Options) -> tuple[list[Upload], list[Note]]:
     if isinstance(source, Upload):
         name, data = source.name, source.data
     else:
-        name, data = str(source), read_bytes(source, limits.MAX_BYTES)
+        name = str(source)
+        if (size_of(source) or 0) > limits.MAX_BYTES:
+            raise limits.too_large("the file", byte_size(limits.MAX_BYTES), name)
+        data = read_bytes(source, limits.MAX_BYTES)
     if not isinstance(data, bytes):
         cause = f"an upload holds bytes, not {type(data).__name__}"
         raise Enc2DecError(cause, "Give bytes, or use Corpus.from_text for text.", name)
     if len(data) > limits.MAX_BYTES:
-        raise limits.over_limit("the file", byte_size(limits.MAX_BYTES), name)
+        raise limits.too_large("the file", byte_size(limits.MAX_BYTES), name)
     return _unwrap(Upload(name, data), options, len(data), 0)
+
+
+def size_of(path: StrPath) -> int | None:
+    """None for anything but a file on disk: a pipe, or a mistake that reading it will explain."""
+    try:
+        file = Path(path).expanduser()
+        return file.stat().st_size if file.is_file() else None
+    except (OSError, ValueError, RuntimeError, TypeError):
+        return None
+
+
+def is_container(head: bytes) -> bool:
+    """Whether a file that begins like this holds other files, or is of a kind that is not read."""
+    signatures = (ZIP, TAR, *(signature for signature, _, _ in _NOT_READ))
+    return bool(compression_of(head)) or any(re.match(each, head) for each in signatures)
 
 
 def is_workbook(file: Upload) -> bool:

@@ -22,6 +22,7 @@ from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
 from enc2dec.text import quoted
 from enc2dec.tokenization.backends import CPU, Backend, backend_for
+from enc2dec.tokenization.shown import Tokenization
 from enc2dec.tokenization.table import WordTable, as_texts
 from enc2dec.vocab import END, IGNORE_INDEX, MASK, PAD, START, UNK, Vocabulary
 
@@ -128,6 +129,10 @@ class Tokenizer(ABC):
 
     def tokenize(self, text: str) -> list[str]:
         return self.ids_to_tokens(self.encode(text))
+
+    def show(self, text: str) -> Tokenization:
+        """The text's tokens, which a notebook draws."""
+        return Tokenization(one_text(text), self)
 
     @overload
     def encode(

@@ -3,10 +3,12 @@
 import re
 
 from enc2dec.corpus.document import Document
+from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.rows import tabulate
-from enc2dec.corpus.table import Table
+from enc2dec.corpus.table import Row, Table
 
+SEPARATOR = " ||| "
 _BARS = re.compile(r" ?\|\|\| ?")
 
 
@@ -15,7 +17,9 @@ def recognise(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Table:
+    return tabulate(split_rows(document.lines), document.name, options, separator=SEPARATOR)
+
+
+def split_rows(file: TextFile) -> list[Row]:
     """One space on each side of the bars belongs to them; any other belongs to the text."""
-    lines = document.lines.lines
-    rows = [(number, tuple(_BARS.split(line))) for number, line in enumerate(lines, 1)]
-    return tabulate(rows, document.name, options, separator=" ||| ")
+    return [(number, tuple(_BARS.split(line))) for number, line in file.numbered()]

@@ -36,10 +36,15 @@ def separator_named(options: Options) -> str:
 
 
 def read(document: Document, options: Options) -> Table:
+    separator, spaced, notes = find_separator(document, options)
+    rows = split_below_sep_line(document.lines, separator, options, spaced)
+    return tabulate(rows, document.name, options, notes, separator)
+
+
+def find_separator(document: Document, options: Options) -> tuple[str, bool, list[Note]]:
+    """Also whether a space follows it."""
     file, notes = document.lines, []
-    told = SEP_LINE.fullmatch(file.lines[0]) if file.lines else None
-    if told:
-        file = TextFile(file.name, ("", *file.lines[1:]))
+    if told := _sep_line(file):
         notes.append(Note("Line 1 only names the separator.", "sep-line", file.name, [1]))
     if options.separator is not None:
         separator = separator_named(options)
@@ -54,27 +59,37 @@ def read(document: Document, options: Options) -> Table:
     if spaced:
         message = f"Every {quoted(separator)} has a space after it, which was left out."
         notes.append(Note(message, "spaced", file.name))
-    rows = split_rows(file, separator, options, spaced)
-    return tabulate(rows[bool(told) :], file.name, options, notes, separator)
+    return separator, spaced, notes
+
+
+def split_below_sep_line(
+    file: TextFile, separator: str, options: Options, spaced: bool
+) -> list[Row]:
+    below = TextFile(file.name, file.lines[1:], start=2) if _sep_line(file) else file
+    return split_rows(below, separator, options, spaced)
+
+
+def _sep_line(file: TextFile) -> re.Match[str] | None:
+    return SEP_LINE.fullmatch(file.lines[0]) if file.lines and file.start == 1 else None
 
 
 def split_rows(file: TextFile, separator: str, options: Options, spaced: bool = False) -> list[Row]:
     """Strictly, or a quote that is never closed would swallow the lines after it."""
-    skipped = options.skip_rows or 0
+    skipped = max(0, (options.skip_rows or 0) + 1 - file.start)
     if options.quoting is False:
-        return [(n, tuple(line.split(separator))) for n, line in enumerate(file.lines, 1)]
+        return [(n, tuple(line.split(separator))) for n, line in file.numbered()]
     # The csv module ends a row at a stray CR. No decoded text holds a lone surrogate.
     lines = (line.replace("\r", "\ud800") + "\n" for line in file.lines[skipped:])
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
-    rows, line = [], skipped + 1
+    rows, line = [], file.start + skipped
     try:
         for cells in reader:
             rows.append((line, tuple(cells)))
-            line = skipped + reader.line_num + 1
+            line = file.start + skipped + reader.line_num
     except csv.Error:
         cause = "a quotation mark opens a cell here, but none closes it at the end of the cell"
         remedy = "Repair it or, if quotes are text, turn the quoting option off (--no-quoting)."
-        if '\\"' in file.lines[line - 1]:
+        if '\\"' in file.lines[line - file.start]:
             cause = "a quotation mark in a cell is escaped by a backslash, as Spark writes it"
             remedy = "Export it with such marks doubled (in Spark, escape='\"'), or as Parquet."
         raise Enc2DecError(cause, remedy, file.name, line) from None

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from enc2dec.corpus.document import Document
@@ -13,7 +14,7 @@ from enc2dec.corpus.pairing import numbered
 from enc2dec.corpus.question import PREVIEWED
 from enc2dec.corpus.rows import tabulate
 from enc2dec.corpus.sheets import choose_sheet
-from enc2dec.corpus.table import Table, columns_of
+from enc2dec.corpus.table import Row, Table, columns_of
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import quoted
 
@@ -37,12 +38,19 @@ def read(document: Document, options: Options) -> Table:
     items = list(values_in(text, name))
     if len(items) == 1 and isinstance(items[0][1], dict):
         items, notes = _unwrap(items[0], text, name, options)
-    if re.search(r"\\u[dD][89a-fA-F]", text):
-        _refuse_half_characters(items, name)
+    refuse_half_characters(items, text, name)
     if items and all(isinstance(value, list) for _, value in items):
         lines, renumbered = numbered([line for line, _ in items], name)
-        rows = [(n, tuple(map(_cell, value))) for n, (_, value) in zip(lines, items, strict=True)]
+        rows = as_rows(zip(lines, (value for _, value in items), strict=True))
         return tabulate(rows, name, options, notes + renumbered, ",")
+    return as_table(items, name, notes)
+
+
+def as_rows(lists: Iterable[Item]) -> list[Row]:
+    return [(line, tuple(map(_cell, value))) for line, value in lists]
+
+
+def as_table(items: Iterable[Item], name: str, notes: Sequence[Note] = ()) -> Table:
     records = ((line, flatten(value, name, line)) for line, value in items)
     return keyed_table(name, *columns_of(records, name), notes)
 
@@ -102,8 +110,8 @@ def _choose_list(keys: list[str], whole: dict[str, Any], name: str, options: Opt
     return choose_sheet(previews, name, options.sheet, "list")
 
 
-def _refuse_half_characters(items: list[Item], name: str) -> None:
-    for line, value in items:
-        if any(_SURROGATE.search(key + text) for key, text in flatten(value, name, line).items()):
+def refuse_half_characters(items: list[Item], text: str, name: str) -> None:
+    for line, value in items if re.search(r"\\u[dD][89a-fA-F]", text) else ():
+        if any(_SURROGATE.search(key + cell) for key, cell in flatten(value, name, line).items()):
             cause = "the record holds half a character, such as \\ud83d without its partner"
             raise Enc2DecError(cause, "Repair the record, or delete it.", name, line)

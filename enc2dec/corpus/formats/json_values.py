@@ -16,8 +16,10 @@ Item = tuple[int, Any]
 _GAP = re.compile(r"[\s,\ufeff]*")
 
 
-def values_in(text: str, name: str, start: int = 0) -> Iterator[Item]:
+def values_in(text: str, name: str, start: int = 0, first: int | None = None) -> Iterator[Item]:
     r"""The values one after another, or the items of the one array. Numbers stay as written.
+
+    With `first`, the text is some of the lines of a JSON Lines file, from that one on.
 
     >>> list(values_in('[{"a": 1.50},\n{"a": 2}]', "a.json"))
     [(1, {'a': '1.50'}), (2, {'a': '2'})]
@@ -26,11 +28,8 @@ def values_in(text: str, name: str, start: int = 0) -> Iterator[Item]:
         parse_int=str, parse_float=str, parse_constant=str, strict=False, object_pairs_hook=_object
     )
     position = _skip(text, start)
-    # An array of texts that closes on its line, with more lines below, is a line of JSON Lines.
-    inside = text.startswith("[", position) and not re.match(
-        r'\[ *["\d][^\n]*\][ ,]*\n\s*\[', text[position : position + limits.MAX_LINE_LENGTH]
-    )
-    position, line, counted = position + inside, 1, 0
+    inside = first is None and opens_array(text, position)
+    position, line, counted = position + inside, first or 1, 0
     while (position := _skip(text, position)) < len(text):
         line, counted = line + text.count("\n", counted, position), position
         if inside and text[position] == "]":
@@ -45,8 +44,8 @@ def values_in(text: str, name: str, start: int = 0) -> Iterator[Item]:
         except json.JSONDecodeError as error:
             cause = f"this is not valid JSON: {error.msg.removesuffix(' at').lower()} at "
             cause += quoted(text[error.pos : error.pos + 30])
-            if error.lineno > line:
-                cause += f" on line {error.lineno}"
+            if (at := error.lineno + (first or 1) - 1) > line:
+                cause += f" on line {at}"
             raise Enc2DecError(cause, "Repair the record, or delete it.", name, line) from None
         except KeyError as twice:
             cause = f"the key {quoted(twice.args[0])} appears twice in one object"
@@ -57,6 +56,13 @@ def values_in(text: str, name: str, start: int = 0) -> Iterator[Item]:
     if inside:
         cause = "the JSON array is never closed, so the file may be cut short"
         raise Enc2DecError(cause, "Download or export it again.", name, line)
+
+
+def opens_array(text: str, position: int) -> bool:
+    """An array of texts that closes on its line, with more lines below, is a line of JSON Lines."""
+    return text.startswith("[", position) and not re.match(
+        r'\[ *["\d][^\n]*\][ ,]*\n\s*\[', text[position : position + limits.MAX_LINE_LENGTH]
+    )
 
 
 def _skip(text: str, position: int) -> int:

@@ -1,7 +1,8 @@
 """Parquet, as Hugging Face and pandas write it. A row's number stands for its line."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from enc2dec.corpus import limits
@@ -22,46 +23,67 @@ def recognise(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Table:
+    name, data = document.name, document.file.data
+    return as_table(_whole(io.BytesIO(data), len(data), name), len(data), name)
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
     import pyarrow as pa
 
+    try:
+        yield
+    except (pa.ArrowException, OSError, UnicodeError, KeyError):  # the last, for a lost column
+        raise damaged("Parquet", name) from None
+
+
+def as_table(batches: Iterable[Any], packed: int, name: str, first: int = 1) -> Table:
+    """Rows from `first` on, out of a file of `packed` bytes, unless they outgrow the limits."""
     cells: dict[str, list[str]] = {}
     left_out: dict[str, None] = {}
-    try:
-        for heading, array in _arrays(document):
-            if (texts := _texts(array)) is None:
-                left_out[heading] = None
-            else:
-                cells.setdefault(heading, []).extend(texts)
-    except (pa.ArrowException, OSError, UnicodeError, KeyError):  # the last, for a lost column
-        raise damaged("Parquet", document.name) from None
+    size = 0
+    with explained(name):
+        for batch in batches:
+            for heading, array in _leaves(batch.schema.names, batch.columns, name):
+                size += _size(array)
+                limits.check_unpacked(size, packed, name)
+                if (texts := _texts(array)) is None:
+                    left_out[heading] = None
+                else:
+                    cells.setdefault(heading, []).extend(texts)
     kept = [heading for heading in cells if heading not in left_out]
     columns = [Column(number, heading, cells[heading]) for number, heading in enumerate(kept, 1)]
     message = f"Left out what is neither text nor a number: {', '.join(map(quoted, left_out))}."
-    notes = [Note(message, "not-text", document.name)] if left_out else []
+    notes = [Note(message, "not-text", name)] if left_out else []
     rows = len(columns[0].cells) if columns else 0
-    return keyed_table(document.name, columns, range(1, rows + 1), notes)
+    return keyed_table(name, columns, range(first, first + rows), notes)
 
 
-def _arrays(document: Document) -> Iterator[tuple[str, Any]]:
-    """Each column a batch at a time, stopping as soon as they outgrow the limits."""
+def batches_of(source: Any, about: Any, groups: Sequence[int], rows: int = _BATCH) -> Iterator[Any]:
+    """The rows of these row groups. `about` is the file's metadata."""
     import pyarrow.parquet as pq
 
-    name, data = document.name, document.file.data
-    about = pq.read_metadata(io.BytesIO(data))
-    limits.check_table(about.num_rows, about.num_columns, name)
-    groups = map(about.row_group, range(about.num_row_groups))
-    chunks = [group.column(index) for group in groups for index in range(about.num_columns)]
-    size = sum(max(chunk.total_uncompressed_size, chunk.num_values) for chunk in chunks)
-    limits.check_unpacked(size, len(data), name)
     # One long text may stand for every row, so it stays in its dictionary until it is measured.
-    coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
-    file, size = pq.ParquetFile(io.BytesIO(data), read_dictionary=sorted(coded)), 0
-    for group in range(about.num_row_groups):  # a batch cannot span two dictionaries
-        for batch in file.iter_batches(_BATCH, [group], use_threads=False):
-            for heading, array in _leaves(batch.schema.names, batch.columns, name):
-                size += _size(array)
-                limits.check_unpacked(size, len(data), name)
-                yield heading, array
+    coded = {chunk.path_in_schema for chunk in _chunks(about, groups) if chunk.has_dictionary_page}
+    file = pq.ParquetFile(source, metadata=about, read_dictionary=sorted(coded), buffer_size=2**20)
+    for group in groups:  # a batch cannot span two dictionaries
+        yield from file.iter_batches(rows, [group], use_threads=False)
+
+
+def _whole(source: io.BytesIO, packed: int, name: str) -> Iterator[Any]:
+    import pyarrow.parquet as pq
+
+    about = pq.read_metadata(source)
+    limits.check_table(about.num_rows, about.num_columns, name)
+    groups = range(about.num_row_groups)
+    sizes = (max(c.total_uncompressed_size, c.num_values) for c in _chunks(about, groups))
+    limits.check_unpacked(sum(sizes), packed, name)
+    yield from batches_of(source, about, groups)
+
+
+def _chunks(about: Any, groups: Sequence[int]) -> list[Any]:
+    columns = range(about.num_columns)
+    return [group.column(index) for group in map(about.row_group, groups) for index in columns]
 
 
 def _leaves(names: list[str], arrays: list[Any], name: str, depth: int = 0) -> Iterator[Any]:

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from enc2dec.corpus.document import Document
 from enc2dec.corpus.labels import is_sure_label
+from enc2dec.corpus.line_notes import note_lines
+from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import PREVIEWED, Answer, ask
 from enc2dec.corpus.rows import tabulate
 from enc2dec.corpus.separators import best_trial
-from enc2dec.corpus.table import Table
-from enc2dec.errors import Note, name_lines
+from enc2dec.corpus.table import Row, Table
+from enc2dec.errors import Note
 from enc2dec.text import quoted
 
 
@@ -19,6 +21,20 @@ def recognise(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Table:
+    doubts = check_doubts(document, options)
+    rows, notes = split_rows(document.lines)
+    options = replace(options, header=bool(options.header))
+    return tabulate(rows, document.name, options, notes + doubts)
+
+
+def split_rows(file: TextFile) -> tuple[list[Row], list[Note]]:
+    rows: list[Row] = [(number, (line,)) for number, line in file.numbered()]
+    tabbed = [number for number, line in file.numbered() if "\t" in line.strip()]
+    return rows, note_lines("stray-tab", file.name, tabbed)
+
+
+def check_doubts(document: Document, options: Options) -> list[Note]:
+    """Ask if it may be a table after all, and note a first line that may be a heading."""
     best = best_trial(document.head)
     doubtful = best.even >= 0.9 and (best.separator != "," or _may_be_pairs(document.head))
     if options.file_format is None and doubtful and len(document.head) >= 3:
@@ -27,15 +43,10 @@ def read(document: Document, options: Options) -> Table:
         cause = f"{quoted(separator)} may part the columns of a table, or be part of the text"
         answers = [Answer("csv", "csv", parted), Answer("text", "text", head)]
         raise ask(cause, "file_format", answers, document.name)
-    rows = [(number, (line,)) for number, line in enumerate(document.lines.lines, 1)]
-    notes = []
-    if tabbed := [number for number, (line,) in rows if "\t" in line.strip()]:
-        message = f"A TAB was kept as part of the text on {name_lines(tabbed)}."
-        notes.append(Note(message, "stray-tab", document.name, tabbed))
     if options.header is None and document.head and is_sure_label(document.head[0]):
         message = "If the first line is a heading, turn the header option on (--header)."
-        notes.append(Note(message, "possible-header", document.name))
-    return tabulate(rows, document.name, replace(options, header=bool(options.header)), notes)
+        return [Note(message, "possible-header", document.name)]
+    return []
 
 
 def _may_be_pairs(head: list[str]) -> bool:

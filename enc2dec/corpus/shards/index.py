@@ -36,7 +36,9 @@ class LineIndex:
             rows.append(part.rows + count)
             lines.append(part.lines + lines_before)
             count += part.count
-        return LineIndex(np.concatenate(rows), np.concatenate(lines), count)
+        starts, firsts = np.concatenate(rows), np.concatenate(lines)
+        new = np.diff(firsts - starts, prepend=0) != 0  # a run may go on in the next part
+        return LineIndex(starts[new], firsts[new], count)
 
     def lines_of(self, rows: Ints) -> NDArray[np.int64]:
         run = np.searchsorted(self.rows, rows, side="right") - 1

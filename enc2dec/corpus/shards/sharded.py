@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.corpus.corpus import Corpus, Pair, find_row
+from enc2dec.corpus.shards.fingerprint import fingerprint
 from enc2dec.corpus.shards.index import LineIndex
 from enc2dec.corpus.shards.shard import SHARD_ROWS, Held, Shard
+from enc2dec.corpus.shards.survey import add_up, survey
 from enc2dec.corpus.sides import Sides
 from enc2dec.errors import Note
 from enc2dec.progress import Progress, silent
@@ -57,8 +59,9 @@ class ShardedCorpus:
             shards.append(Shard(start, rows.stop, Held(sides), blank))
         parts = (Part(corpus.paths, 0, corpus.line_counts),)
         index = LineIndex.of(corpus.lines)
-        characters = sum(map(len, corpus.src)), sum(map(len, corpus.trg))
-        return ShardedCorpus(tuple(shards), index, corpus.notes, parts, corpus.digest, characters)
+        characters, remainders = add_up(survey(shard.piece) for shard in shards)
+        digest = fingerprint(remainders, index.rows, index.lines)
+        return ShardedCorpus(tuple(shards), index, corpus.notes, parts, digest, characters)
 
     @property
     def name(self) -> str:

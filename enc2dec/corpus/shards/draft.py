@@ -1,0 +1,22 @@
+"""A corpus cut into pieces that nobody has read yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from enc2dec.corpus.shards.shard import Piece
+from enc2dec.errors import Note
+
+HEAD_ROWS = 5000
+"""Columns are chosen from this many rows, however small the shards are."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One file, or two aligned ones."""
+
+    names: Sequence[str]
+    pieces: Sequence[Piece]
+    lines: int
+    notes: Sequence[Note] = ()
+    line_counts: tuple[int, int] | None = None
+    monolingual: bool = False
