@@ -22,6 +22,6 @@ function drawScores(root, { causes, bars, ticks, worst }, emit) {
   });
   const title = el(".caption", {}, el("b", {}, "Pairs by score"), ` on a log scale, up to ${number(most)}`, el("span.tag", {}, "heuristic"));
   const seen = [...causes, "not flagged"].map((name, part) => [styles[part], name]).filter((_, part) => bars.some((bar) => bar.parts[part]));
-  root.append(el(".spread", {}, title, key(...seen)), el(".histogram", {}, columns), ruler(ticks), list);
+  root.append(el(".spread", {}, title, key(...seen)), el(".scroll", {}, el(".broad", {}, el(".histogram", {}, columns), ruler(ticks))), list);
   choose(null);
 }

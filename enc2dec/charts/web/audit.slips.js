@@ -12,7 +12,7 @@ function drawSlips(root, { slips, total, ticks }, emit) {
     const pager = slips.length > 1 && el(".muted", {}, turn(-1, "Previous"), ` ${chosen + 1} of ${slips.length}${cap} `, turn(1, "Next"));
     const titles = el(".slipped.titles", {}, ["Line", "Source", "Target before", "", "Target after the repair"].map((title) => el("span", {}, title)));
     const title = el(".caption", {}, el("b", {}, slips[chosen].title), el("span.tag", {}, "heuristic"));
-    lines.replaceChildren(el(".spread", {}, title, pager), titles, ...slippedLines(slips[chosen].lines, emit).flat().filter(Boolean));
+    lines.replaceChildren(el(".spread", {}, title, pager), el(".scroll", {}, titles, slippedLines(slips[chosen].lines, emit)));
   };
   const steps = slips.map(({ title, offset, start, share }, at) => {
     const height = 20 + (30 * Math.abs(offset)) / furthest;

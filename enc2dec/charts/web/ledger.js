@@ -11,7 +11,7 @@ function draw(root, { header, modes }, emit) {
         el("td", {}, el("button.link", { "aria-label": `${mode}, over ${row.cause}` }, row.cause)),
         figures(row.figures))));
   const titles = el("tr", {}, el("th", {}, "Mode"), el("th", {}, "Over"), header.map((title) => el("th.figure", {}, title)));
-  root.append(el("table", {}, el("thead", {}, titles), modes.map(section)));
+  root.append(el(".scroll", {}, el("table", {}, el("thead", {}, titles), modes.map(section))));
 }
 
 const tabulate = ({ header, modes }) => [

@@ -12,7 +12,7 @@ function draw(root, { src, trg, cells }, emit) {
   };
   const rows = trg.map((trgMax, y) => [el("b.edge.down", {}, number(trgMax)), src.map((srcMax, x) => cell(cells[y][x], srcMax, trgMax))]);
   const foot = [el("b.edge.across", {}, "src_max"), src.map((srcMax) => el("b.edge.across", {}, number(srcMax)))];
-  root.append(el("b.down", {}, "trg_max"), el(".map", { style: `--columns: ${src.length}` }, rows, foot));
+  root.append(el("b.down", {}, "trg_max"), el(".scroll", {}, el(".map", { style: `--columns: ${src.length}` }, rows, foot)));
 }
 
 const tabulate = ({ src, trg, cells }) => [

@@ -4,7 +4,7 @@ const TITLE = "The twins in training";
 
 function draw(root, { steps, twins, pairs, held_out, probe }) {
   const card = (title, note, ...body) => el(".card", {}, el("h3", {}, title, el("span.muted", {}, note)), body);
-  const [losses, scores, samples] = [el(".figures"), el(".figures"), el(".samples")];
+  const [losses, scores, samples] = [el(".figures"), el(".figures"), el(".samples.scroll")];
   const show = (step) => {
     root.kept.step = step;
     const exams = twins.map((twin) => twin.exams.findLast((exam) => exam.step <= (step ?? steps)));

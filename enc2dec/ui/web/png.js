@@ -7,9 +7,7 @@ async function plotImage(plot) {
   const { offsetWidth: width, offsetHeight: height } = plot.querySelector(".svg-container");
   const address = await Plotly.toImage(plot, { format: "svg", width, height });
   const svg = decodeURIComponent(address.slice(address.indexOf(",") + 1));
-  // As app.css does on the page.
-  const ink = `:is([class$="tick"], [class$="title"]) text { fill: ${getComputedStyle(plot).color} !important; }`;
-  return paint(svg, ink, width, height);
+  return paint(svg, "", width, height);
 }
 
 function viewImage(view) {
