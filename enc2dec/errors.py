@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Enc2DecError(Exception):
@@ -58,7 +61,7 @@ class Note(str):
         return type(self), (str(self), self.code, self.path, self.lines)
 
 
-def name_lines(lines: Sequence[int], shown: int = 5) -> str:
+def name_lines(lines: "Sequence[int] | NDArray[Any]", shown: int = 5) -> str:
     """
     >>> name_lines([7]), name_lines([1, 2, 3, 4], shown=2)
     ('line 7', 'lines 1, 2 and 2 more')

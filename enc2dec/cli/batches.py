@@ -29,7 +29,10 @@ def command(
     epoch: Epoch = 0,
     as_json: Json = False,
 ) -> None:
-    """List an epoch's batches with their shapes, padding and memory, or print one's tensors."""
+    """List an epoch's batches with their shapes, padding and memory, or print one's tensors.
+
+    CORPUS may be a pack.
+    """
     # A list takes only lengths, so a file of settings for a GPU can be listed on a laptop.
     device, gathers = config.batching.device, batch is not None or context.params["device"]
     if gathers and device != "cpu":

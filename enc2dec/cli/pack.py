@@ -13,6 +13,7 @@ from enc2dec.packs import Pack, open_pack
 from enc2dec.packs.manifest import VERSION
 from enc2dec.packs.place import claim
 from enc2dec.scale.packing import bring, write_pack
+from enc2dec.scale.tokenizers import device_notes
 from enc2dec.text import byte_size, counted, visible
 
 
@@ -38,9 +39,12 @@ def command(
     ):
         reused = write_pack(big, config, brought, place, pool, progress)
     pack = open_pack(out)
-    record = _record(pack, reused)
+    record, toks = _record(pack, reused), (pack.src_tok, pack.trg_tok)
+    notes = dict.fromkeys(
+        [*pack.notes, *(n for t in toks for n in device_notes(t, config.tokenizer))]
+    )
     if as_json:
-        output.print_json({**record, "notes": output.note_records(pack.notes)})
+        output.print_json({**record, "notes": output.note_records(notes)})
         return
     size = f"{counted(len(pack), 'pair')} in {byte_size(record['bytes'])}"
     print(f"{visible(pack.name)} holds {size}.")
@@ -49,7 +53,7 @@ def command(
         print(f"{done} had been packed by an earlier run, from the same text and settings.")
     rows = [(name, *record[side].values()) for name, side in (("source", "src"), ("target", "trg"))]
     output.print_table(["", "tokenizer", "vocabulary", "tokens", "stored as"], rows)
-    output.print_notes(pack.notes)
+    output.print_notes(notes)
 
 
 def _record(pack: Pack, reused: int) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """enc2dec plan: the limits, budget and order that fit a device."""
 
 import sys
+from contextlib import ExitStack
 from math import ceil
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,13 +11,17 @@ import typer
 from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
 from enc2dec.cli.plan_report import plan_record, print_plan, print_verification, verification_record
+from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config
 from enc2dec.errors import Enc2DecError
 from enc2dec.export.plan import export_plan
 from enc2dec.memory import check_measurement
+from enc2dec.packs import Pack, tokenised_for
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning import By, TrainingPlan, plan_training
+from enc2dec.planning.planner import capacity_in
 from enc2dec.planning.verify import verify_plan
+from enc2dec.scale.lengths import measure
 from enc2dec.text import visible
 
 OVER_MEMORY = 1
@@ -43,18 +48,31 @@ def command(
         Path | None,
         typer.Option("--out", "-o", help="A folder for the settings, tokenizers and scripts."),
     ] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    scratch: ScratchOption = None,
     as_json: Json = False,
 ) -> None:
     """Find the limits, budget and order that fit --memory with the least data lost.
 
-    Limits and budgets that you set are kept, or lowered if they do not fit.
+    Limits and budgets that you set are kept, or lowered if they do not fit. CORPUS may be a pack.
     """
-    with output.progress_on_stderr() as progress:
-        pipe = Pipeline(config, **custom, progress=progress)
+    capacity_in(config)  # before a corpus is read, which may take minutes
+    with output.progress_on_stderr() as progress, ExitStack() as stack:
+        if isinstance(ids := tokenised_for(config, None, **custom), Pack):
+            config = config.replace(corpus=ids.config.corpus, tokenizer=ids.config.tokenizer)
+        else:
+            opened = streaming(config.corpus, workers, scheduler, scratch, progress=progress)
+            big, pool = stack.enter_context(opened)
+            given = custom.get("src_tok"), custom.get("trg_tok")
+            ids = measure(big, config.tokenizer, pool, given, progress)
+            pool.close()  # the search needs their memory more than them
+        progress("Planning", 0)
+        pipe = Pipeline(config, corpus=ids, progress=progress)
         plan = plan_training(pipe, device=device, by=by, order=context.params["order"])
-    written = []
-    if out:  # before any printing, which a closed pipe would end
-        written = export_plan(plan, out, protect=filter(None, [context.params["config"]]))
+        written = []
+        if out:  # before any printing, which a closed pipe would end
+            written = export_plan(plan, out, protect=filter(None, [context.params["config"]]))
     if not as_json:
         print_plan(plan)
         if written:

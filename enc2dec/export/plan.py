@@ -9,14 +9,17 @@ from importlib.resources import files
 from pathlib import Path
 from textwrap import fill, indent
 
-from enc2dec.config import BlockSettings, CorpusSettings, TokenizerSettings
+from enc2dec.batching.tokenised import Tokenised
+from enc2dec.config import BlockSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.document import seen_from
-from enc2dec.corpus import Corpus
+from enc2dec.corpus import Corpus, Pair
 from enc2dec.errors import Enc2DecError
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
-from enc2dec.files import StrPath, protect_inputs, read_bytes, write_files
-from enc2dec.pipeline import open_corpus
+from enc2dec.files import StrPath, as_path, protect_inputs, read_bytes, write_files
+from enc2dec.packs import Pack
+from enc2dec.pipeline import Pipeline, open_corpus
 from enc2dec.planning import TrainingPlan
+from enc2dec.scale.lengths import Measured
 from enc2dec.text import quoted
 
 SCRIPTS = ("train.py", "train_transformers.py")
@@ -29,12 +32,12 @@ def export_plan(
     """Write all of the folder's files or none, and return them. No input is ever overwritten."""
     if not isinstance(plan, TrainingPlan):
         raise Enc2DecError(f"{quoted(plan)} is not a plan", "Make one with plan_training.")
-    folder, config, corpus = Path(folder).expanduser(), plan.asked.config, plan.asked.corpus
+    folder, config, origin = as_path(folder), plan.asked.config, plan.asked.origin
     described = None
-    if _opens_again(config.corpus, corpus):
-        described = config.with_paths(partial(seen_from, folder.resolve())).corpus
+    if (settings := _leading_to(origin, config.corpus)) is not None:
+        described = Config(corpus=settings).with_paths(partial(seen_from, folder.resolve())).corpus
     texts = {folder / name: text for name, text in _plan_files(plan, described).items()}
-    protect_inputs([*config.files, *corpus.paths, *protect], texts)
+    protect_inputs([*config.files, *origin.paths, *protect], texts)
     for path, text in texts.items():
         # An earlier plan may be replaced, but not what may be someone's own code or data.
         precious = path.name in (*SCRIPTS, PAIRS) and path.is_file()
@@ -47,11 +50,15 @@ def export_plan(
 
 def plan_archive(plan: TrainingPlan) -> bytes:
     """The same as a zip for another machine: it holds the pairs, in place of a path to them."""
-    settings = plan.asked.config.corpus
-    named = not settings.paths and _opens_again(settings, plan.asked.corpus)
+    settings, origin = plan.asked.config.corpus, plan.asked.origin
+    described = None
+    if isinstance(origin, Pack):  # which is too large for a zip, and is copied beside its files
+        described = CorpusSettings(paths=(origin.path.resolve().name,))
+    elif not settings.paths:
+        described = _leading_to(origin, settings)
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
-        for name, text in _plan_files(plan, settings if named else None).items():
+        for name, text in _plan_files(plan, described).items():
             zipped.writestr(name, _encoded(text))
     return archive.getvalue()
 
@@ -75,7 +82,7 @@ def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, 
     saved = TokenizerSettings(src_file="src.tokenizer.json", trg_file="trg.tokenizer.json")
     if corpus is None:
         corpus = CorpusSettings(paths=(PAIRS,), src="src", trg="trg")
-        rows = ({"src": pair.src, "trg": pair.trg} for pair in pipe.corpus)
+        rows = ({"src": pair.src, "trg": pair.trg} for pair in _pairs(pipe))
         texts[PAIRS] = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     # [blocks] is no part of a plan, and may name files and code that the folder lacks.
     config = plan.config.replace(corpus=corpus, tokenizer=saved, blocks=BlockSettings())
@@ -87,14 +94,25 @@ def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, 
     }
 
 
-def _opens_again(settings: CorpusSettings, corpus: Corpus) -> bool:
-    """Not so for pairs made in memory, uploaded or piped in, or a file that has since changed."""
-    if not all(Path(path).expanduser().is_file() for path in settings.paths):
-        return False
+def _leading_to(origin: Corpus | Tokenised, settings: CorpusSettings) -> CorpusSettings | None:
+    """None for pairs made in memory, uploaded or piped in, or a file that has since changed."""
+    if isinstance(origin, Pack):
+        return origin.config.corpus
+    files = origin.paths if isinstance(origin, Tokenised) and settings.paths else settings.paths
+    if not all(Path(path).expanduser().is_file() for path in files):
+        return None
+    if isinstance(origin, Tokenised):  # it has only just been read, and may be too large to hold
+        return settings
     try:
-        return open_corpus(settings).digest == corpus.digest
+        return settings if open_corpus(settings).digest == origin.digest else None
     except Enc2DecError:
-        return False
+        return None
+
+
+def _pairs(pipe: Pipeline) -> Iterable[Pair]:
+    if isinstance(pipe.origin, Measured):
+        return (pair for shard in pipe.origin.big.shards for pair in shard.read())
+    return pipe.corpus
 
 
 def _account(plan: TrainingPlan, copied: bool) -> str:

@@ -17,7 +17,7 @@ from enc2dec.text import quoted
 
 FORMAT, VERSION = "enc2dec-pack", 1
 MANIFEST, NOTES = "pack.json", "notes.json"
-MAX_BYTES = 2**20
+MAX_BYTES = 2**17
 SIDES = ("src", "trg")
 ARRAYS = (
     *(f"{side}.{part}.npy" for side in SIDES for part in ("ids", "offsets", "unknown")),

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import StrPath, as_path
-from enc2dec.packs.manifest import FILES, FORMAT, MANIFEST
+from enc2dec.packs.manifest import ARRAYS, FILES, FORMAT, MANIFEST
 from enc2dec.text import quoted
 
 LOCK, JOURNAL = "enc2dec.lock", "progress.json"
@@ -47,7 +47,7 @@ class Place:
             raise Enc2DecError("a file is already there, and a pack is a folder", ELSEWHERE, out)
         names = sorted(entry.name for entry in out.glob("*"))
         strange = [name for name in names if name not in FILES or (out / name).is_dir()]
-        if strange or (names and not _ours(out / MANIFEST)):
+        if strange or (names and not _was_packed(out)):
             cause = f"this folder holds {quoted((strange or names)[0])}, which is no part of a pack"
             raise Enc2DecError(cause, ELSEWHERE, out)
         if out.is_mount() or out == Path.cwd():
@@ -123,6 +123,11 @@ def _locked(place: Place) -> Iterator[None]:
 def _full(error: BaseException) -> OSError | None:
     causes = (error, error.__context__)
     return next((e for e in causes if isinstance(e, OSError) and e.errno in FULL), None)
+
+
+def _was_packed(folder: Path) -> bool:
+    """Names such as pack.json may be anyone's. All of ours together are not."""
+    return _ours(folder / MANIFEST) or all((folder / name).is_file() for name in ARRAYS)
 
 
 def _ours(manifest: Path) -> bool:

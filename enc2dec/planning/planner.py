@@ -7,6 +7,7 @@ nothing need be cut unless a pair is too large even alone.
 from typing import Any, get_args
 
 from enc2dec.batching.plan import plan_epoch
+from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import BatchSettings, Config, ModelSettings, Order
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
@@ -28,7 +29,7 @@ MANY_ROWS = 2**20
 
 
 def plan_training(
-    source: Corpus | Config | Pipeline,
+    source: Corpus | Tokenised | Config | Pipeline,
     memory: int | str | None = None,
     *,
     model: str | ModelSettings | Model | CostModel | None = None,
@@ -47,9 +48,7 @@ def plan_training(
     (0.0, True)
     """
     pipe = _pipeline(source, memory, model, device)
-    given, capacity = pipe.config.batching, pipe.config.memory.capacity
-    if capacity is None:
-        raise Enc2DecError("there is no memory to plan for", "Give one, such as --memory 8GiB.")
+    given, capacity = pipe.config.batching, capacity_in(pipe.config)
     if by not in (None, *get_args(By)):
         raise Enc2DecError(f"by cannot be {quoted(by)}", 'It should be "tokens" or "memory".')
     own_model = not isinstance(model, str | ModelSettings | None)
@@ -64,7 +63,7 @@ def plan_training(
         plan_epoch(pipe.sequences, given.replace(max_memory=None))  # raises, and names a line
     search = Search.of(shapes, ceilings, cost)
     curve = trace_curve(search, capacity)
-    resizable = not (pipe.side("src").brought or pipe.side("trg").brought)
+    resizable = not (pipe.tokenised or pipe.side("src").brought or pipe.side("trg").brought)
     by_memory, by_tokens = search.limits(room), search.token_limits(room)
     if by_memory is None or by_tokens is None:
         raise does_not_fit(search, capacity, room, curve, resizable)
@@ -89,15 +88,21 @@ def plan_training(
     )
 
 
+def capacity_in(config: Config) -> int:
+    if config.memory.capacity is None:
+        raise Enc2DecError("there is no memory to plan for", "Give one, such as --memory 8GiB.")
+    return config.memory.capacity
+
+
 def _pipeline(
     source: object, memory: int | str | None, model: object, device: str | None
 ) -> Pipeline:
-    if isinstance(source, Corpus):
+    if isinstance(source, Corpus | Tokenised):
         source = Pipeline(corpus=source)
     elif isinstance(source, Config):
         source = Pipeline(source)
     if not isinstance(source, Pipeline):
-        remedy = "Pass a Corpus, a Config or a Pipeline."
+        remedy = "Pass a Corpus, a pack, a Config or a Pipeline."
         raise Enc2DecError(f"{quoted(source)} cannot be planned for", remedy)
     if device is not None:
         device = str(device).partition(":")[0]  # only its kind matters

@@ -3,52 +3,21 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from enc2dec.config import BatchSettings
-from enc2dec.errors import Note, name_lines
-from enc2dec.planning.alternatives import list_alternatives
-from enc2dec.planning.curve import CurvePoint, capacity_for
+from enc2dec.errors import Note
+from enc2dec.planning.limit_reasons import limits, outliers
+from enc2dec.planning.summary import name_budget as name_budget
+from enc2dec.planning.summary import name_limits as name_limits
 from enc2dec.text import byte_size, counted, percent
 
 if TYPE_CHECKING:
-    from enc2dec.planning.records import Choice, TrainingPlan
+    from enc2dec.planning.records import TrainingPlan
 
 FEW_BATCHES = 50
 FEW_ROWS = 8
-OUTLIERS = 0.001
-
-
-def name_limits(settings: BatchSettings | CurvePoint) -> str:
-    """
-    >>> name_limits(BatchSettings(trg_max=40)), name_limits(BatchSettings())
-    ('trg_max 40', 'no limits')
-    """
-    limits = {"src_max": settings.src_max, "trg_max": settings.trg_max}
-    return " and ".join(f"{k} {v:,}" for k, v in limits.items() if v) or "no limits"
-
-
-def name_budget(choice: "Choice") -> str:
-    settings = choice.settings
-    if choice.by == "tokens":
-        return f"{settings.max_tokens:,} tokens"
-    return f"{byte_size(settings.max_memory or 0)} of tensors"
-
-
-def summarise(plan: "TrainingPlan") -> str:
-    choice = plan.chosen
-    share = choice.losses.token_share
-    lost = f"{percent(share)} of tokens are" if share else "No token is"
-    return (
-        f"In {byte_size(plan.capacity)} ({choice.worst.label}): batches of up to "
-        f"{name_budget(choice)} in {choice.settings.order} order, with "
-        f"{name_limits(choice.settings)}. {lost} "
-        f"lost, and {percent(choice.padding_share)} of cells are padding."
-    )
 
 
 def give_reasons(plan: "TrainingPlan") -> Iterator[Note]:
-    for reason in (_room, _limits, _budget, _outliers, _batch_size, _order, _memory_budget):
+    for reason in (_room, limits, _budget, outliers, _batch_size, _order, _memory_budget):
         if text := reason(plan):
             yield Note(text, reason.__name__.strip("_").replace("_", "-"))
     if caveat := plan.search.cost.caveat:
@@ -66,41 +35,6 @@ def _room(plan: "TrainingPlan") -> str:
         f"{yours * (plan.tensor_bytes < left)}. A step of this model, with "
         f"{counted(cost.spec.parameter_count, 'parameter')}, takes {byte_size(model.peak_bytes)} "
         f"on next to no data ({model.label})."
-    )
-
-
-def _limits(plan: "TrainingPlan") -> str:
-    search, settings, losses = plan.search, plan.chosen.settings, plan.chosen.losses
-    given, shapes, unit = plan.asked.config.batching, search.shapes, losses.unit
-    lines = np.union1d(losses.cut, losses.dropped).tolist()
-    if not lines:
-        return (
-            f"Nothing has to be cut: the longest source is {shapes.src.max():,} wide, the longest "
-            f"target {shapes.trg.max():,}, and every {unit} fits whole."
-        )
-    fate = "drop" if settings.overflow == "drop" else "cut"
-    effect = (
-        f"They {fate} {counted(len(lines), unit)} ({name_lines(lines)}), which loses "
-        f"{percent(losses.token_share)} of the tokens."
-    )
-    if len(losses.no_end):
-        effect += f" Cutting leaves {counted(len(losses.no_end), 'target')} without <end>."
-    if name_limits(settings) == name_limits(given):
-        return f"Your limits ({name_limits(given)}) fit, and are kept. {effect}"
-    if name_limits(settings) == name_limits(search.given):
-        return f"No row can be wider than your max_tokens, so the limits match it. {effect}"
-    why = f"The longest {unit}s do not fit even one to a batch"
-    if search.need[-1, -1] <= plan.tensor_bytes:
-        why = f"A token budget as wide as the longest {unit} would not be safe"
-    elif not plan.alternatives:
-        why += f" (that takes {byte_size(capacity_for(search.cost, int(search.need[-1, -1])))})"
-        if fate == "cut":
-            effect += ' If those are not real sentences, overflow "drop" leaves them out instead.'
-    tighter = " tighter than yours" if given.src_max or given.trg_max else ""
-    remedy = f" {list_alternatives(plan.alternatives)}" if plan.alternatives else ""
-    return (
-        f"{why}, so there are limits{tighter}: of those that fit, {name_limits(settings)} "
-        f"will lose least. {effect}{remedy}"
     )
 
 
@@ -125,25 +59,6 @@ def _budget(plan: "TrainingPlan") -> str:
     return (
         f"{text} No batch of any epoch or seed can take more than "
         f"{byte_size(choice.ceiling_bytes)} of tensors ({choice.worst.label})."
-    )
-
-
-def _outliers(plan: "TrainingPlan") -> str:
-    """Keeping a few very long pairs can cost every batch of a token budget its size."""
-    choice, search = plan.chosen, plan.search
-    if choice.by != "tokens" or choice.settings.max_tokens != choice.safe_tokens:
-        return ""
-    src, trg = search.shapes.as_tensors(choice.settings).quantile(1 - OUTLIERS)
-    tighter = choice.settings.replace(src_max=src, trg_max=max(2, trg))
-    if not len(search.shapes.limited(tighter).count):
-        return ""
-    larger = search.worst_cases(tighter).largest_budget(search.cost, plan.tensor_bytes)
-    if larger < 1.25 * choice.safe_tokens:
-        return ""
-    lost = percent(search.shapes.lost_share(tighter))
-    return (
-        f"A few long {choice.losses.unit}s hold the budget down: with {name_limits(tighter)}, "
-        f"which lose {lost} of the tokens, it could be {larger:,}."
     )
 
 

@@ -13,8 +13,9 @@ from enc2dec.memory import EpochMemory, MemoryFigure
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning.alternatives import Alternative
 from enc2dec.planning.curve import CurvePoint
-from enc2dec.planning.reasons import give_reasons, summarise
+from enc2dec.planning.reasons import give_reasons
 from enc2dec.planning.search import Search
+from enc2dec.planning.summary import summarise
 
 if TYPE_CHECKING:
     from enc2dec.batching.loader import Loader
@@ -107,9 +108,15 @@ class TrainingPlan:
         """The planned batches. The options are workers and pinned memory, as in `make_loader`."""
         from enc2dec.batching.loader import Loader
 
-        warn_if_monolingual(self.asked.corpus)
-        settings, cost = self.chosen.settings, self.search.cost
-        return Loader(self.asked.sequences, settings, max_rows=cost.max_rows, **options)
+        pipe = self.asked
+        warn_if_monolingual(pipe.origin)
+        return Loader(
+            pipe.sequences,
+            self.chosen.settings,
+            max_rows=self.search.cost.max_rows,
+            tokenizers=(pipe.src_tok, pipe.trg_tok),
+            **options,
+        )
 
     @property
     def summary(self) -> str:

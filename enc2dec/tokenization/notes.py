@@ -38,8 +38,7 @@ def note_on(lines: Ints, text: str, code: str) -> Note:
     >>> note_on(np.array([4, 9]), "2 pairs are cut", "cut")
     '2 pairs are cut (lines 4, 9).'
     """
-    named = name_lines(lines)  # type: ignore[arg-type]  # an array serves as a list does
-    return Note(f"{text} ({named}).", code, lines=lines[:KEPT_LINES].tolist())
+    return Note(f"{text} ({name_lines(lines)}).", code, lines=lines[:KEPT_LINES].tolist())
 
 
 def side_notes(name: str, told: Iterable[Note], unknown: Unknown) -> list[Note]:

@@ -4,6 +4,7 @@
 
 The settings are in enc2dec.toml, beside this file. The model and its step come from
 `enc2dec.models`, since those are what the memory was predicted for: plan again if you change them.
+A large corpus is first tokenised into corpus.pack, beside this file, which later runs use again.
 """
 
 import argparse
@@ -14,8 +15,10 @@ from pathlib import Path
 import torch
 
 from enc2dec import Config, Enc2DecError, Pipeline
+from enc2dec.cli.output import progress_on_stderr
 from enc2dec.devices import find_device
 from enc2dec.models import Trainer, build_model
+from enc2dec.scale.packing import packed_if_large
 
 
 def train(options: argparse.Namespace) -> None:
@@ -24,6 +27,8 @@ def train(options: argparse.Namespace) -> None:
     if device.type != config.memory.device:
         print(f"The plan is for {config.memory.device}: {device} may need more.", file=sys.stderr)
 
+    with progress_on_stderr() as progress:
+        config = packed_if_large(config, Path(__file__).with_name("corpus.pack"), progress)
     # Only the current batch goes to the device, as only that was counted.
     pipe = Pipeline(config.replace(batching={"device": "cpu"}))
     loader = pipe.loader()

@@ -11,9 +11,11 @@ import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
 from enc2dec import Config, Pipeline
+from enc2dec.scale.packing import packed_if_large
 
 if __name__ == "__main__":
     config = Config.load(Path(__file__).with_name("enc2dec.toml"))
+    config = packed_if_large(config, Path(__file__).with_name("corpus.pack"))
     pipe = Pipeline(config.replace(batching={"device": "cpu"}))
     size = {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 2, "num_heads": 4}
     # T5 has one embedding table for both sides, so it should have one vocabulary: shared = true.
