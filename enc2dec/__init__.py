@@ -20,6 +20,7 @@ __all__ = [
     "Enc2DecWarning",
     "EpochMemory",
     "ModelSpec",
+    "Pack",
     "Pipeline",
     "Tokenizer",
     "Unclear",
@@ -38,6 +39,8 @@ __all__ = [
     "make_block_loader",
     "make_loader",
     "measure_memory",
+    "open_pack",
+    "pack_corpus",
     "plan_training",
     "predict_memory",
     "read_corpus",
@@ -68,9 +71,11 @@ _HOMES = {
         "measure_memory",
         "predict_memory",
     ),
+    "packs": ("Pack", "open_pack"),
     "pipeline": ("Pipeline",),
     "planning": ("plan_training",),
     "planning.verify": ("verify_plan",),
+    "scale.packing": ("pack_corpus",),
     "tokenization": ("Tokenizer", "load_tokenizer", "train_tokenizer"),
     "tokenization.custom": ("CustomTokenizer",),
 }
@@ -96,9 +101,11 @@ if TYPE_CHECKING:
         measure_memory,
         predict_memory,
     )
+    from enc2dec.packs import Pack, open_pack
     from enc2dec.pipeline import Pipeline
     from enc2dec.planning import plan_training
     from enc2dec.planning.verify import verify_plan
+    from enc2dec.scale.packing import pack_corpus
     from enc2dec.tokenization import Tokenizer, load_tokenizer, train_tokenizer
     from enc2dec.tokenization.custom import CustomTokenizer
 else:

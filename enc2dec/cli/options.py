@@ -18,6 +18,7 @@ from enc2dec.config import (
     TokenizerSettings,
 )
 from enc2dec.config.base import Bytes, Settings
+from enc2dec.corpus.globs import from_shell
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory import PRESETS
 
@@ -64,7 +65,7 @@ def with_config(
                     changes[section.section][key] = value
             if corpus or changes["corpus"].get("dataset"):  # another corpus, not more settings
                 changes["corpus"] = {**dict(CorpusSettings()), **changes["corpus"]}
-                changes["corpus"]["paths"] = corpus or []
+                changes["corpus"]["paths"] = from_shell(corpus or [])
             if preset := given.pop("model", None):
                 changes["model"] = PRESETS[preset].model_dump(exclude_unset=True) | changes["model"]
             custom = _take_custom(changes.get("tokenizer", {}), takes_custom)
@@ -93,7 +94,7 @@ def _take_custom(changes: dict[str, Any], allowed: bool) -> Custom:
 
 
 def _general(with_model: bool) -> Iterator[inspect.Parameter]:
-    about = "One file of pairs, or two aligned files. Without any, the built-in sample."
+    about = "One file of pairs, two aligned files, or globs of them. Without any, the sample."
     yield _parameter("corpus", list[str], typer.Argument(help=about, show_default=False))
     yield _parameter("config", Path, typer.Option(help="A TOML file of settings to start from."))
     if with_model:

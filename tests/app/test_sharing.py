@@ -1,0 +1,125 @@
+"""A link, made in one session and opened in another."""
+
+import json
+from pathlib import Path
+from typing import get_args
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks import session
+from enc2dec import Corpus, train_tokenizer
+from enc2dec.classroom.controls import CONTROLS
+from enc2dec.classroom.link import read_link, write_link
+from enc2dec.classroom.scene import BASE, Page, Scene
+from enc2dec.config import CorpusSettings
+from enc2dec.ui import candidates, opening
+from enc2dec.ui.lab import panel
+
+STORED = json.loads((Path(__file__).parent.parent / "fixtures/link-v1.json").read_bytes())
+OWN = [(f"secret {n}", f"geheim {n}") for n in range(30)]
+
+
+def opened(link):
+    app = AppTest.from_file(str(Path(session.__file__).with_name("driver.py")), default_timeout=120)
+    app.query_params["s"] = link if isinstance(link, str) else write_link(link)
+    session.finish_work(app.run())
+    assert not app.exception
+    return app
+
+
+def shared(app):
+    app.session_state["toolbar_share"] = True
+    url = next(code.value for code in app.run().code if "?s=" in code.value)
+    return parse_qs(urlsplit(url).query)["s"][0]
+
+
+def said(app):
+    return " ".join(element.proto.body for element in app.get("html")).replace("&#x27;", "'")
+
+
+def test_the_tables_agree_with_the_pages():
+    assert list(get_args(Page)) == session.PAGE_NAMES
+    assert set(get_args(get_args(CONTROLS["candidates"].kind())[0])) == set(candidates.TRAINED)
+    offered = CONTROLS["lab_settings"].kind().__annotations__
+    assert get_args(offered["keep"]) == tuple(panel.KEPT)
+    assert get_args(offered["steps"]) == tuple(panel.STEPS)
+
+
+@pytest.mark.parametrize("name", [name for name in CONTROLS if name.endswith("_tab")])
+def test_a_link_opens_a_tab(name):
+    labels = get_args(CONTROLS[name].kind())
+    app = opened(Scene(page=name.removesuffix("_tab"), controls={name: labels[1]}))
+    assert [tab.label for tab in app.tabs][: len(labels)] == list(labels)
+    assert app.session_state[name] == labels[1]
+
+
+def test_all_that_a_link_holds_comes_back_out_of_the_app():
+    app = opened(STORED["link"])
+    assert app.text_input(key="tokens_text").value == STORED["scene"]["controls"]["tokens_text"]
+    assert read_link(shared(app)) == read_link(STORED["link"])
+    assert not app.session_state["notices"]
+
+
+def test_an_own_corpus_stays_behind_and_both_ends_are_told():
+    app = session.start()
+    described = CorpusSettings(paths=["/srv/private.tsv"])
+    app.session_state["visitor"].load(described, Corpus.from_pairs(OWN))
+    app.session_state["visitor"].change(batching={"seed": 9})
+    link = shared(session.finish_work(app.run()))
+    assert "Your own corpus cannot travel" in said(app)
+    assert "private" not in read_link(link)[0].model_dump_json()
+    other = opened(link)
+    you = other.session_state["visitor"]
+    assert (you.origin, you.pipe.config.batching.seed, you.pair) == ("sample", 9, OWN[0])
+    assert "sender's own corpus" in said(other)
+
+
+def test_the_teachers_corpus_and_tokenizer_are_found_again(tmp_path, monkeypatch, sample):
+    def serve(name, pairs):
+        (path := tmp_path / name).write_text("".join(f"{a}\t{b}\n" for a, b in pairs))
+        config = BASE.replace(corpus={"paths": [path]}, tokenizer={"src_file": tmp_path / "t.json"})
+        monkeypatch.setenv(opening.START_VARIABLE, config.to_toml())
+
+    train_tokenizer(sample.src, kind="char").save(tmp_path / "t.json")
+    serve("class.tsv", OWN)
+    app = session.start()
+    app.session_state["visitor"].open_line(7)
+    link = shared(app)
+    assert "class.tsv" not in read_link(link)[0].model_dump_json()
+    you = (other := opened(link)).session_state["visitor"]
+    assert (you.origin, you.line, you.pipe.src_tok.kind) == ("teacher", 7, "char")
+    assert not other.session_state["notices"]
+
+    serve("other.tsv", OWN[1:])
+    assert "not started on the corpus" in said(opened(link))
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("1.eJzz", "this link is damaged"),
+        (Scene(settings={"model": {"encoder_layers": 10**9}}), "encoder_layers is 1,000,000,000"),
+        (Scene(settings={"tokenizer": {"vocab_size": 3}}, line=2), "Error:"),
+        (Scene(line=10**6), "no pair starts on line"),
+    ],
+)
+def test_a_bad_link_gets_a_message_and_safe_values(link, words):
+    app = opened(link)
+    assert words in said(app)
+    assert app.session_state["visitor"].pipe.config == BASE
+    assert app.get("bidi_component")
+
+
+@pytest.mark.parametrize(
+    ("page", "controls"),
+    [
+        ("padding", {"batch_number": 2**31 - 1}),
+        ("corpus", {"corpus_page": 2**31 - 1}),
+        ("shifting", {"shifting_tab": "Blocks", "blocks_window": 10**9, "blocks_epoch": 10**9}),
+        ("merges", {"merges_start": 10**9, "merges_source": "Your text", "merges_training": "ab"}),
+    ],
+)
+def test_a_number_past_the_end_still_draws_the_page(page, controls):
+    assert "Error" not in said(opened(Scene(page=page, controls=controls)))
