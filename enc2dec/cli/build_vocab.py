@@ -8,11 +8,12 @@ import typer
 from enc2dec.cli import output
 from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Encoding, Json
-from enc2dec.corpus import read_corpus
+from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
+from enc2dec.config import CorpusSettings, TokenizerSettings
+from enc2dec.corpus.globs import expand_all
 from enc2dec.files import protect_inputs, write_files
-from enc2dec.progress import labelled
+from enc2dec.scale import tokenizers_for
 from enc2dec.text import visible
-from enc2dec.tokenization import train_tokenizer
 
 
 def _option(name: str, about: str, **limits: Any) -> Any:
@@ -20,8 +21,12 @@ def _option(name: str, about: str, **limits: Any) -> Any:
 
 
 def command(
-    src_path: Annotated[str, _option("src_path", "The source text.")] = "./data/src_train.txt",
-    trg_path: Annotated[str, _option("trg_path", "The target text.")] = "./data/trg_train.txt",
+    src_path: Annotated[
+        str, _option("src_path", "The source text, or a glob in quotes.")
+    ] = "./data/src_train.txt",
+    trg_path: Annotated[
+        str, _option("trg_path", "The target text, or a glob in quotes.")
+    ] = "./data/trg_train.txt",
     src_word2id_path: Annotated[
         str, _option("src_word2id_path", "The source vocabulary to write.")
     ] = "./data/src_word2id.json",
@@ -33,31 +38,34 @@ def command(
     ] = 4,
     encoding: Encoding = None,
     device: DeviceOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    scratch: ScratchOption = None,
     as_json: Json = False,
 ) -> None:
     """Write a word2id file for each side: lower-cased NLTK words, numbered as first seen."""
-    protect_inputs([src_path, trg_path], [src_word2id_path, trg_word2id_path])
-    with output.progress_on_stderr() as progress:
-        corpus = read_corpus(src_path, trg_path, encoding=encoding, progress=progress)
-        sides = {"src": (corpus.src, src_word2id_path), "trg": (corpus.trg, trg_word2id_path)}
-        toks = {
-            name: train_tokenizer(
-                texts,
-                kind="word",
-                lowercase=True,
-                order="first-seen",
-                min_count=max(1, min_word_count),
-                device=device or "cpu",
-                progress=labelled(progress, name),
-            )
-            for name, (texts, _) in sides.items()
-        }
-    write_files({sides[name][1]: json.dumps(tok.vocab) for name, tok in toks.items()})
+    paths = {"src": src_word2id_path, "trg": trg_word2id_path}
+    protect_inputs(expand_all([src_path, trg_path]), paths.values())
+    files = CorpusSettings(paths=(src_path, trg_path), encoding=encoding)
+    settings = TokenizerSettings(
+        kind="word",
+        lowercase=True,
+        order="first-seen",
+        min_count=max(1, min_word_count),
+        device=device or "cpu",
+    )
+    with (
+        output.progress_on_stderr() as progress,
+        streaming(files, workers, scheduler, scratch, progress=progress) as (corpus, pool),
+    ):
+        trained = tokenizers_for(corpus, settings, pool, progress=progress)
+    toks = dict(zip(paths, trained, strict=True))
+    write_files({paths[name]: json.dumps(tok.vocab) for name, tok in toks.items()})
 
     if as_json:
         written = {
             name: {
-                "path": sides[name][1],
+                "path": paths[name],
                 "vocab_size": len(t),
                 "notes": output.note_records(t.notes),
             }
@@ -67,5 +75,5 @@ def command(
         return
     output.print_notes(corpus.notes)
     for name, tok in toks.items():
-        print(f"Wrote {len(tok):,} tokens to {visible(sides[name][1])}")
+        print(f"Wrote {len(tok):,} tokens to {visible(paths[name])}")
         output.print_notes(tok.notes)

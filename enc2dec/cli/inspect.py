@@ -9,9 +9,13 @@ import typer
 from enc2dec.analysis.lengths import PERCENTILES, summarise_lengths
 from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
+from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config
+from enc2dec.corpus.globs import expand_all
 from enc2dec.errors import Enc2DecError
+from enc2dec.files import protect_inputs
 from enc2dec.pipeline import Pipeline
+from enc2dec.scale.lengths import Measured, measure
 from enc2dec.text import byte_size, counted, percent, visible
 
 
@@ -20,14 +24,21 @@ def command(
     config: Config,
     custom: Custom,
     save_config: Annotated[Path | None, typer.Option(help="Write these settings as TOML.")] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    scratch: ScratchOption = None,
     as_json: Json = False,
 ) -> None:
     """Summarise a corpus: lengths, vocabularies, losses, padding and memory."""
     if save_config and custom:
         raise Enc2DecError("settings cannot name a custom tokenizer", "Leave out --save-config.")
+    protect_inputs(expand_all(config.files), filter(None, [save_config]))
     with output.progress_on_stderr() as progress:
-        pipe = Pipeline(config, **custom, progress=progress)
-        report = _report(pipe)
+        with streaming(config.corpus, workers, scheduler, scratch, progress=progress) as opened:
+            given = custom.get("src_tok"), custom.get("trg_tok")
+            measured = measure(opened[0], config.tokenizer, opened[1], given, progress)
+        pipe = Pipeline(config, corpus=measured, progress=progress)
+        report = _report(pipe, measured)
     if save_config:
         config.save(save_config)
     if as_json:
@@ -36,16 +47,17 @@ def command(
         _print(pipe, report)
 
 
-def _report(pipe: Pipeline) -> dict[str, Any]:
-    corpus, plan, memory = pipe.corpus, pipe.plan(), pipe.memory()
+def _report(pipe: Pipeline, measured: Measured) -> dict[str, Any]:
+    corpus, plan, memory = measured.big, pipe.plan(), pipe.memory()
+    found = {"src": (measured.src_tok, measured.src), "trg": (measured.trg_tok, measured.trg)}
     sides = {
         name: {
-            "kind": side.tok.kind,
-            "vocab_size": len(side.tok),
-            "unknown_tokens": len(side.unknown_rows),
-            "lengths": asdict(summarise_lengths(side.ids.lengths, corpus.lines)),
+            "kind": tok.kind,
+            "vocab_size": len(tok),
+            "unknown_tokens": unknown.count,
+            "lengths": asdict(summarise_lengths(ids.lengths, measured.lines)),
         }
-        for name, side in {"src": pipe.side("src"), "trg": pipe.side("trg")}.items()
+        for (name, (tok, ids)), unknown in zip(found.items(), measured.unknown, strict=True)
     }
     return {
         "corpus": corpus.name,

@@ -14,6 +14,7 @@ import typer
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus.shards import ShardedCorpus, open_shards
 from enc2dec.errors import Enc2DecError
+from enc2dec.packs import is_pack
 from enc2dec.progress import Progress, silent
 from enc2dec.workers import Workers, open_workers
 
@@ -42,6 +43,9 @@ def streaming(
     progress: Progress = silent,
 ) -> Iterator[tuple[ShardedCorpus, Workers]]:
     """A command's corpus and workers. However it ends, no process or temporary file is left."""
+    for path in filter(is_pack, settings.paths):
+        cause = "this is a pack, which holds ids and not text"
+        raise Enc2DecError(cause, "Name the text that it was made from.", path)
     with (
         _ended_gently(),
         scratch_folder(scratch) as folder,

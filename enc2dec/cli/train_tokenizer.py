@@ -1,6 +1,5 @@
 """enc2dec train-tokenizer: learn one tokenizer and save it."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import typer
@@ -8,14 +7,14 @@ import typer
 from enc2dec.cli import output
 from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Json, with_config
+from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
-from enc2dec.errors import Enc2DecError, Note
+from enc2dec.corpus.globs import expand_all
+from enc2dec.errors import Enc2DecError
 from enc2dec.files import protect_inputs
-from enc2dec.pipeline import open_corpus
-from enc2dec.progress import Progress
+from enc2dec.scale.tokenizers import SIDES, device_notes, train_on
 from enc2dec.text import counted, visible
-from enc2dec.tokenization.backends import backend_for
-from enc2dec.tokenization.training import learn
+from enc2dec.tokenization.training import check_size
 
 Sides = Literal["src", "trg", "both"]
 
@@ -28,36 +27,32 @@ def command(
     side: Annotated[Sides, typer.Option(help="Which side of a corpus to learn from.")] = "both",
     word2id: Annotated[bool, typer.Option("--word2id", help="Write plain word2id JSON.")] = False,
     device: DeviceOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    scratch: ScratchOption = None,
     as_json: Json = False,
 ) -> None:
     """Train a tokenizer on a corpus, or on one plain text file, and save it."""
-    protect_inputs([*config.files, *filter(None, [context.params["config"]])], [out])
+    protect_inputs([*expand_all(config.files), *filter(None, [context.params["config"]])], [out])
     if word2id and (kind := config.tokenizer.kind) != "word":
         cause = f"word2id JSON cannot say how a {kind} tokenizer splits text"
         raise Enc2DecError(cause, "Use --kind word, or leave out --word2id.")
     settings = config.tokenizer.replace(device=device or config.tokenizer.device)
-    backend_for(settings.device)  # a missing device is named before a long read
-    with output.progress_on_stderr() as progress:
-        texts, notes = _texts(config.corpus, side, progress)
-        run = learn(texts, settings, progress)
-        tok = run.tokenizer(settings)
+    check_size(settings)  # before a long read
+    with (
+        output.progress_on_stderr() as progress,
+        streaming(config.corpus, workers, scheduler, scratch, progress=progress) as (big, pool),
+    ):
+        sides = ("src",) if big.monolingual else SIDES if side == "both" else (side,)
+        (tok,) = train_on(big, [sides], settings, pool, progress)
     (tok.save_word2id if word2id else tok.save)(out)
 
-    notes = (*notes, *run.notes, *tok.notes)
+    notes = [note for note in big.notes if note.code != "monolingual"]  # which is no surprise here
+    notes, count = [*notes, *device_notes(tok, settings), *tok.notes], len(big) * len(sides)
     if as_json:
-        record = {"path": out, "kind": tok.kind, "vocab_size": len(tok), "lines": len(texts)}
+        record = {"path": out, "kind": tok.kind, "vocab_size": len(tok), "lines": count}
         output.print_json({**record, "notes": output.note_records(notes)})
     else:
-        lines = counted(len(texts), "line")
+        lines = counted(count, "line")
         print(f"Wrote {len(tok):,} {tok.kind} tokens, learnt from {lines}, to {visible(out)}")
         output.print_notes(notes)
-
-
-def _texts(
-    settings: CorpusSettings, side: Sides, progress: Progress
-) -> tuple[Sequence[str], tuple[Note, ...]]:
-    corpus = open_corpus(settings, progress)
-    if corpus.monolingual:  # which is no surprise here, so it needs no note
-        return corpus.src, tuple(note for note in corpus.notes if note.code != "monolingual")
-    texts = {"src": corpus.src, "trg": corpus.trg, "both": corpus.src + corpus.trg}
-    return texts[side], corpus.notes

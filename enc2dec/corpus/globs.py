@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
@@ -35,6 +35,10 @@ def expand(path: str) -> list[str]:
         return [path]
     found = glob.glob(os.path.expanduser(path), recursive=True)  # noqa: PTH111, PTH207
     return sorted((file for file in found if not Path(file).is_dir()), key=_natural)
+
+
+def expand_all(paths: Iterable[str]) -> list[str]:
+    return [file for path in paths for file in expand(path)]
 
 
 def from_shell(paths: Sequence[str]) -> list[str]:

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from enc2dec.config import TokenizerSettings
-from enc2dec.errors import Note, name_lines
+from enc2dec.errors import Note
 from enc2dec.progress import Progress, labelled
 from enc2dec.ragged import Ints, Ragged
-from enc2dec.text import percent
 from enc2dec.tokenization.backends import backend_for
 from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.bpe.trace import Trace
+from enc2dec.tokenization.notes import Unknown, side_notes
 from enc2dec.tokenization.table import WordTable
 from enc2dec.tokenization.training import Run, learn, run_on_cpu
 
@@ -70,13 +70,8 @@ class Encoded:
     def notes(self, lines: Ints) -> list[Note]:
         notes = []
         for name, side in {"Source": self.src, "Target": self.trg}.items():
-            told = [note for note in side.tok.notes + side.run.notes if note.code != "unknown"]
-            notes += [Note(f"{name}: {note}", note.code, note.path) for note in told]
-            if unknown := len(side.unknown_rows):
-                at = lines[np.unique(side.unknown_rows)].tolist()
-                share = percent(unknown / len(side.ids.ids))
-                message = f"{name}: <unk> stands for {unknown:,} of the tokens, or {share}"
-                notes.append(Note(f"{message} ({name_lines(at)}).", "unknown", lines=at))
+            unknown = Unknown.of(side.ids, side.tok.unk_index, lines)
+            notes += side_notes(name, side.tok.notes + side.run.notes, unknown)
         return notes
 
 

@@ -52,18 +52,29 @@ class Workers:
 INLINE = Workers()
 
 
-def in_order(submit: Callable[[Any], Any], items: Iterable[Any], window: int) -> Iterator[Any]:
+def in_order(
+    submit: Callable[[Any], Any], items: Iterable[Any], window: int, result_of: Callable[[Any], T]
+) -> Iterator[T]:
     """The results of futures, of which at most `window` exist at a time."""
     waiting = iter(items)
     futures = deque(map(submit, islice(waiting, window)))
     try:
         while futures:
-            result = futures.popleft().result()
+            result = result_of(futures[0])
+            futures.popleft()
             futures.extend(map(submit, islice(waiting, 1)))
             yield result
     finally:
         for future in futures:
             future.cancel()
+
+
+def pickled(job: object) -> bytes | None:
+    """None if it cannot travel, as a custom tokenizer that holds a lambda or a lock cannot."""
+    try:
+        return pickle.dumps(job)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return None
 
 
 def run_job(key: str, fetch: Callable[[], bytes], item: Any) -> Any:

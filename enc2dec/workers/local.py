@@ -2,10 +2,10 @@
 
 import multiprocessing
 import os
-import pickle
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.workers.base import T, Workers, in_order, run_job
+from enc2dec.workers.base import T, Workers, in_order, pickled, run_job
 
 
 def count_cores() -> int:
@@ -37,7 +37,7 @@ class LocalWorkers(Workers):
     def _run(
         self, function: Callable[..., T], items: Sequence[Any], shared: tuple[Any, ...]
     ) -> Iterator[T]:
-        job = _pickled((function, shared)) if len(items) > 1 else None
+        job = pickled((function, shared)) if len(items) > 1 else None
         if job is None:
             yield from super()._run(function, items, shared)
             return
@@ -49,21 +49,13 @@ class LocalWorkers(Workers):
         try:
             path.write_bytes(job)
             submit = partial(self._pool.submit, run_job, file.name, path.read_bytes)
-            yield from in_order(submit, items, self.count + 2)
+            yield from in_order(submit, items, self.count + 2, Future.result)
         except BrokenProcessPool:
             self.close()
             cause = "a worker process ended early, as one does when memory runs out"
             raise Enc2DecError(cause, "Run it again with fewer (--workers 1).") from None
         finally:
             path.unlink()
-
-
-def _pickled(job: object) -> bytes | None:
-    """None if it cannot travel, as a custom tokenizer that holds a lambda or a lock cannot."""
-    try:
-        return pickle.dumps(job)
-    except (pickle.PicklingError, TypeError, AttributeError):
-        return None
 
 
 def _start() -> None:

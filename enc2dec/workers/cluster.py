@@ -1,0 +1,141 @@
+"""The workers of a dask.distributed cluster, which must see the same files under the same paths."""
+
+import logging
+import os
+import pickle
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from typing import Any
+from uuid import uuid4
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.files import StrPath
+from enc2dec.workers.base import T, Workers, in_order, pickled, run_job
+
+CONNECT_SECONDS = 10
+PATIENCE_SECONDS = 120.0
+"""How long the cluster may be without any worker."""
+# Pickles cross between the first four, and the others decide how text is split.
+_MUST_MATCH = ("python", "distributed", "enc2dec", "numpy", "nltk", "regex", "sentencepiece")
+
+
+class ClusterWorkers(Workers):
+    """If a worker is lost, dask runs its items elsewhere. Each result is still taken only once."""
+
+    def __init__(self, address: str) -> None:
+        self._address, self._client = address, _connect(address)
+        try:
+            with self._explained():
+                self.count = self._wait_for_workers()
+                self._check_versions()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._client.close()
+
+    def require(self, paths: Iterable[StrPath]) -> None:
+        with self._explained():
+            answers = self._client.run(_first_missing, list(map(str, paths)))
+        for worker, path in answers.items():
+            if path:
+                remedy = "Keep the corpus, and --scratch, on a file system that all workers share."
+                raise Enc2DecError(f"the worker at {worker} cannot see this", remedy, path)
+
+    def _run(
+        self, function: Callable[..., T], items: Sequence[Any], shared: tuple[Any, ...]
+    ) -> Iterator[T]:
+        if (job := pickled((function, shared))) is None:
+            cause = "the work cannot be pickled, as happens with some custom tokenizers"
+            raise Enc2DecError(cause, "Leave out --scheduler.")
+        key = uuid4().hex
+
+        def submit(item: Any) -> Any:  # as bytes, which dask does not search for tasks
+            name = f"{getattr(function, '__name__', 'shard').strip('_')}-{uuid4().hex}"
+            return self._client.submit(_run_item, key, sent, pickle.dumps(item), key=name)
+
+        with self._explained():
+            # A task and not scattered data: the scheduler can make it again if its holders die.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # of its size
+                sent = self._client.submit(bytes, job, key=f"job-{key}")
+            yield from in_order(submit, items, 2 * self.count + 2, self._result)
+
+    def _result(self, future: Any) -> Any:
+        while True:
+            with suppress(TimeoutError):
+                return future.result(timeout=1)
+            if (
+                future.done()
+            ):  # so the timeout was the task's own, or the result is still on its way
+                return future.result()
+            self._wait_for_workers()
+
+    def _wait_for_workers(self) -> int:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (threads := sum(self._client.nthreads().values())):
+            if time.monotonic() > deadline:
+                cause = f"the scheduler at {self._address} has had no worker for "
+                remedy = f"Start some with `dask worker {self._address}`."
+                raise Enc2DecError(f"{cause}{PATIENCE_SECONDS:.0f} s", remedy)
+            time.sleep(0.2)
+        return int(threads)
+
+    def _check_versions(self) -> None:
+        found = self._client.get_versions(packages=list(_MUST_MATCH[2:]))
+        places = {f"the worker at {address}": each for address, each in found["workers"].items()}
+        for place, versions in {"the scheduler": found["scheduler"], **places}.items():
+            for package in _MUST_MATCH:
+                here, there = (_version(each, package) for each in (found["client"], versions))
+                if here != there:
+                    cause = f"{place} has {package} {there}, but this machine has {here}"
+                    raise Enc2DecError(cause, "Install the same versions on every machine.")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except KilledWorker:
+            cause = "one shard ended several workers in turn, as happens when memory runs out"
+            raise Enc2DecError(cause, "Give each worker more memory, or one thread.") from None
+        except (CancelledError, ClosedClientError, CommClosedError, OSError) as error:
+            if isinstance(error, OSError) and error.errno:  # a task's own, such as a full disk
+                raise
+            cause = f"the scheduler at {self._address} no longer answers"
+            raise Enc2DecError(cause, "Start it again, then run the command again.") from None
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.versions import VersionMismatchWarning
+    except ImportError:
+        cause = "--scheduler needs dask.distributed, which is not installed"
+        raise Enc2DecError(cause, "Install it with: pip install 'enc2dec[cluster]'.") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong ourselves
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, AssertionError):
+        remedy = "Start one with `dask scheduler`, and give the address that it prints."
+        raise Enc2DecError(f"no dask scheduler answers at {address}", remedy) from None
+
+
+def _version(versions: dict[str, Any], package: str) -> str:
+    version = versions["packages"].get(package) or "not at all"
+    return ".".join(version.split(".")[:2]) if package == "python" else version
+
+
+def _first_missing(paths: list[str]) -> str | None:
+    return next((path for path in paths if not os.access(path, os.R_OK)), None)
+
+
+def _run_item(key: str, job: bytes, item: bytes) -> Any:
+    return run_job(key, lambda: job, pickle.loads(item))
