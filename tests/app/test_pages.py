@@ -32,7 +32,9 @@ def text_of(app):
 
 
 def views_of(app):
-    return [element.proto.bytes.decode() for element in app.get("bidi_component")]
+    return [
+        element.proto.bytes.decode() for element in app.get("bidi_component") if element.proto.bytes
+    ]
 
 
 def button(app, label):
