@@ -32,7 +32,7 @@ if busy:
 elif switch.button(
     "Trained" if trained else "Train",
     "lab_train",
-    type="primary",
+    type="secondary" if trained else "primary",
     icon=":material/check:" if trained else ":material/play_arrow:",
     disabled=trained,
     width="stretch",

@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -9,8 +10,9 @@ import torch
 from benchmarks.session import go_to, start
 from enc2dec import Config, Corpus
 from enc2dec.lab.faults import FAULTS
+from enc2dec.lab.records import Run
 from enc2dec.lab.settings import LabSettings
-from enc2dec.ui.lab import panel
+from enc2dec.ui.lab import live, panel
 from enc2dec.ui.visitor import Wish
 from tests.app.test_pages import button, text_of, views_of
 
@@ -74,3 +76,9 @@ def test_a_corpus_too_small_says_so_and_leaves_the_controls(app):
     )
     assert "needs 10 pairs" in text_of(app.selectbox(key="lab_task").set_value("Your corpus").run())
     assert "Error" not in text_of(app.selectbox(key="lab_task").set_value("Dates").run())
+
+
+def test_a_twin_that_trains_alone_shows_its_progress():
+    bench = SimpleNamespace(experiment=SimpleNamespace(settings=LabSettings(fault="no-end")))
+    runs = {"none": Run(LabSettings(), (1.0,) * 30, (), b""), "no-end": None}
+    assert "goes first: step 30" in live._takeaway(bench, runs, busy=True)

@@ -21,9 +21,9 @@ def test_two_visitors_watch_one_run_and_then_step_through_it(visit, url):
     expect(ann.locator(".finding .error").first).to_be_in_viewport()
     expect(ann.locator("path.curve")).to_have_count(0)
     for page in (bob, ann):
-        page.get_by_role("button", name="Train").click()
+        page.locator(".st-key-lab_train button").click()
     ann.get_by_role("button", name="Stop").click()
-    expect(ann.get_by_role("button", name="Train")).to_be_enabled()
+    expect(ann.locator(".st-key-lab_train button")).to_be_enabled()
 
     expect(takeaway(bob)).to_contain_text("Harmful: 0% exact", timeout=300_000)  # two real runs
     expect(bob.locator("path.curve")).to_have_count(6)

@@ -47,5 +47,7 @@ def _takeaway(bench: Bench, runs: Mapping[FaultName, Run | None], busy: bool) ->
         return f"Stopped at step {step:,} of {settings.steps:,}. Train starts again from the first."
     if step:
         return f"{about} Step {step:,} of {settings.steps:,}…"
+    if healthy and not faulty:  # a shared server gives a visitor one job at a time
+        return f"{about} The healthy twin goes first: step {len(healthy.losses):,}…"
     starting = (job.status[0] for job in bench.watcher.jobs.values() if job.latest is None)
     return f"{about} {next(starting, 'Starting')}…"
