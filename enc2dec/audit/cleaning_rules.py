@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from enc2dec.audit import repairs
-from enc2dec.corpus import Corpus, Pair
+from enc2dec.corpus import Pair
 from enc2dec.ragged import Ints
 
 
@@ -57,6 +57,8 @@ _TABLE = (
 )
 # fmt: on
 CLEANING = {rule.name: rule for rule in _TABLE}
+BITS = {name: 1 << place for place, name in enumerate(CLEANING)}
+"""A set of rules is one number, so that each pair's fate takes a few bytes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,9 @@ class Rejected:
     trg: str
     reasons: tuple[str, ...]
     trg_line: int
+    path: str = ""
+    trg_path: str = ""
+    """The files that have those two lines, if the corpus has several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +88,8 @@ class Change:
     before: Pair
     after: Pair
     rules: tuple[str, ...]
+    path: str = ""
+    """The source file that has this `line`, if the corpus has several."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,14 +105,3 @@ class Effect:
     """Rows that no other rule rejected."""
     rows: Ints
     """The rows that it changed or rejected."""
-
-
-@dataclass(frozen=True, eq=False)
-class Cleaned:
-    """Every row of the input is either in `kept`, with its old line number, or in `rejected`."""
-
-    kept: Corpus
-    kept_rows: Ints
-    rejected: tuple[Rejected, ...]
-    changes: tuple[Change, ...]
-    effects: tuple[Effect, ...]

@@ -33,6 +33,8 @@ class Measures:
     """Its letters and digits. A Chinese or Korean character says about as much as three."""
     key: Ints
     """A hash that is blind to case, accents, spacing and punctuation, and the same in any run."""
+    form: Ints
+    """A hash of what the key is blind to. Lines with the same key and form are equal."""
     longest_word: Ints
     loose_stops: Ints
     """Full stops and commas that stand alone, less those that end a word."""
@@ -95,10 +97,14 @@ def _measure(texts: Sequence[str], cells: Ints) -> Measures:
 
     letters = np.flatnonzero(plain != 0)
     counts = per_line(letters)
+    others = np.flatnonzero((plain != points) | (plain == 0))
+    more = per_line(others)
+    placed = (others - np.repeat(starts, more)) << 21 | points[others]  # a point has 21 bits
     return Measures(
         kinds=np.bitwise_or.reduceat(kinds, starts),
         size=counts + 2 * per_line(of_kind(Kind.DENSE)),
         key=_hashes(plain[letters], counts),
+        form=_hashes(placed.astype(np.uint64), more),
         longest_word=np.maximum.reduceat(gaps, np.searchsorted(breaks, starts)),
         loose_stops=per_line(stops[loose]) - per_line(stops[~loose]),
         stray_space=per_line(doubled) > 0,

@@ -4,28 +4,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.audit.characters import Kind
+from enc2dec.audit.columns import STEP, row_type, rows_of, stepwise
 from enc2dec.audit.evidence import Evidence, Hits
+from enc2dec.audit.ledger import Ledger, pair_keys
+from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.numbers import unmatched
 from enc2dec.audit.records import Side
-from enc2dec.ragged import Ints
+from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
 
 RATIO_DEVIATIONS = 5
 RATIO_FACTOR = 2
 """An outlier is this many deviations from the corpus's ratio, and also this many times off."""
 FEWEST_FOR_RATIO = 5
+_BUCKETS = 16  # of keys, each sorted alone, since a sort takes several times its input's memory
 
 
-def duplicates(evidence: Evidence) -> Hits:
-    rows, first, _ = _repeats(evidence)
-    return _repeating(evidence, rows[first != rows], first[first != rows], "repeats")
+def duplicates(ledger: Ledger) -> Hits:
+    same, _ = _repeats(ledger)
+    return _repeating(ledger, same >= 0, same, "repeats")
 
 
-def near_duplicates(evidence: Evidence) -> Hits:
-    rows, first, first_alike = _repeats(evidence)
+def near_duplicates(ledger: Ledger) -> Hits:
+    same, alike = _repeats(ledger)
     # Lines of nothing but punctuation all have the same key.
-    near = (first == rows) & (first_alike != rows) & (evidence.src.measures.size[rows] > 0)
-    return _repeating(evidence, rows[near], first_alike[near], "resembles")
+    near = (same < 0) & (alike >= 0) & (ledger.entries["src"]["size"] > 0)
+    return _repeating(ledger, near, alike, "resembles")
 
 
 def copies(evidence: Evidence) -> Hits:
@@ -37,26 +41,26 @@ def copies(evidence: Evidence) -> Hits:
     )
 
 
-def length_ratios(evidence: Evidence) -> Hits:
-    rows = np.flatnonzero(evidence.usable)
-    if evidence.corpus.monolingual or len(rows) < FEWEST_FOR_RATIO:
+def length_ratios(ledger: Ledger) -> Hits:
+    usable = ledger.usable
+    if ledger.corpus.monolingual or np.count_nonzero(usable) < FEWEST_FOR_RATIO:
         return Hits({})
-    src, trg = evidence.src.measures.size[rows], evidence.trg.measures.size[rows]
-    off, gaps = length_gaps(src, trg, usual_ratio(src, trg))
+    src, trg = ledger.entries["src"]["size"], ledger.entries["trg"]["size"]
+    ratios = stepwise(lambda ours, theirs: (theirs + 1) / (ours + 1), np.float32, src, trg)
+    ratio = float(np.median(ratios[usable], overwrite_input=True))
+    gaps = stepwise(lambda ours, theirs: length_gaps(ours, theirs, ratio)[1], np.float32, src, trg)
     # 1.48 median deviations make one standard deviation, which the outliers cannot inflate.
-    limit = RATIO_DEVIATIONS * max(1.48 * float(np.median(gaps)), 0.5)
-    far = np.flatnonzero((gaps > limit) & (np.maximum(off, 1 / off) > RATIO_FACTOR))
+    limit = RATIO_DEVIATIONS * max(1.48 * float(np.median(gaps[usable], overwrite_input=True)), 0.5)
+    far = rows_of(usable & (gaps > limit))
+    off = ratios[far] / ratio
+    far = far[np.maximum(off, 1 / off) > RATIO_FACTOR]
 
     def detail(row: int, side: Side) -> str:
-        times = off[np.searchsorted(rows, row)]
+        times = ratios[row] / ratio
         side_name = "target" if times > 1 else "source"
         return f"the {side_name} is {max(times, 1 / times):.1f} times as long as is usual here"
 
-    return Hits({"both": rows[far[np.argsort(-gaps[far], kind="stable")]]}, detail)
-
-
-def usual_ratio(src: Ints, trg: Ints) -> float:
-    return float(np.median((trg + 1) / (src + 1)))
+    return Hits({"both": far[np.argsort(-gaps[far], kind="stable")]}, detail)
 
 
 def length_gaps(
@@ -84,25 +88,33 @@ def numbers(evidence: Evidence) -> Hits:
     return Hits({"both": np.array(rows, np.int64)}, detail)
 
 
-def pair_keys(src: Ints, trg: Ints) -> Ints:
-    """One hash for two. The odd factor keeps (a, b) apart from (b, a)."""
-    keys: Ints = src * np.uint64(0x9E3779B97F4A7C15) + trg
-    return keys
+def _repeats(ledger: Ledger) -> tuple[Ints, Ints]:
+    """For each row, the first earlier one with its text, and the first with its key, or -1."""
+    entries = ledger.entries
+    src, trg = entries["src"]["key"], entries["trg"]["key"]
+    same, alike = np.full((2, len(entries)), -1, row_type(len(entries)))
+    count = min(_BUCKETS, len(entries) // STEP + 1)
+    buckets = stepwise(lambda *keys: (pair_keys(*keys) >> 32) % count, np.uint8, src, trg)
+    for bucket in range(count):
+        rows = np.flatnonzero((buckets == bucket) & ledger.usable)
+        keys = pair_keys(src[rows], trg[rows])
+        shared = _point_to_firsts(alike, rows, keys)
+        rows = rows[shared]
+        _point_to_firsts(same, rows, pair_keys(keys[shared], entries["form"][rows]))
+    return same, alike
 
 
-def _repeats(evidence: Evidence) -> tuple[Ints, Ints, Ints]:
-    """The rows that share their key, and for each the first with its text, and with its key."""
-    src, trg, rows = evidence.src, evidence.trg, np.flatnonzero(evidence.usable)
-    keys = pair_keys(src.measures.key[rows], trg.measures.key[rows])
+def _point_to_firsts(earlier: Ints, rows: Ints, keys: Ints) -> Bools:
+    """Set `earlier` for the rows whose key came before. Returns those that share their key."""
     _, first, group, sizes = np.unique(keys, True, True, True)
-    shared = sizes[group] > 1
-    seen: dict[tuple[str, str], int] = {}
-    same = [seen.setdefault((src.texts[r], trg.texts[r]), r) for r in rows[shared].tolist()]
-    return rows[shared], np.array(same, np.int64), rows[first[group[shared]]]
+    originals = rows[first[group]]
+    earlier[rows] = np.where(originals == rows, -1, originals)
+    shared: Bools = sizes[group] > 1
+    return shared
 
 
-def _repeating(evidence: Evidence, rows: Ints, originals: Ints, verb: str) -> Hits:
+def _repeating(ledger: Ledger, flagged: Bools, originals: Ints, verb: str) -> Hits:
     def detail(row: int, side: Side) -> str:
-        return f"{verb} line {evidence.corpus.lines[originals[np.searchsorted(rows, row)]]}"
+        return f"{verb} {Numbering.of(ledger.corpus).name([int(originals[row])])}"
 
-    return Hits({evidence.whole: rows}, detail)
+    return Hits({ledger.whole: rows_of(flagged)}, detail)

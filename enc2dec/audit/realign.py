@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from enc2dec.audit.columns import marked, row_type
 from enc2dec.audit.records import Slip
 from enc2dec.ragged import Bools, Ints
 
@@ -18,16 +19,16 @@ def realigned(rows: int, slips: Iterable[Slip]) -> tuple[Ints, Bools]:
     >>> order.tolist(), matched.tolist()
     ([0, 2, 3, 1, 4], [True, True, True, False, True])
     """
-    own = np.arange(rows)
+    own = np.arange(rows, dtype=row_type(rows))
     order = own.copy()
     for slip in slips:
         span = slice(slip.first_row, slip.last_row + 1)
         order[span] = own[span] + slip.offset
     # Where two rows claim one target, a row that moved to it wins over the one that merely had it.
-    claims = np.argsort(order == own, kind="stable")
-    claims = claims[(order[claims] >= 0) & (order[claims] < rows)]
-    taken, first = np.unique(order[claims], return_index=True)
-    matched = np.zeros(rows, bool)
-    matched[claims[first]] = True
-    order[~matched] = np.setdiff1d(own, taken, assume_unique=True)
+    # Of two that moved, the first wins, by being written last.
+    holders = np.where(order == own, own, -1)
+    moved = own[(order != own) & (order >= 0) & (order < rows)][::-1]
+    holders[order[moved]] = moved
+    matched = marked(rows, [holders[holders >= 0]])
+    order[~matched] = own[holders < 0]
     return order, matched

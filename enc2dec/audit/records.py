@@ -1,15 +1,20 @@
 """What an audit returns. Rows count from 0, and lines from 1."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from enc2dec.audit.access import AnyCorpus, pairs_at
+from enc2dec.audit.columns import marked, row_type, rows_of, steps
+from enc2dec.audit.numbering import Numbering
 from enc2dec.corpus import Corpus
+from enc2dec.display import Pictured
 from enc2dec.ragged import Ints
+from enc2dec.text import counted
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -31,14 +36,23 @@ class Place:
     """All of a finding's lines on one side of one corpus, as arrays: there may be millions."""
 
     path: str
+    """As it was given, so it may be a glob."""
     side: Side
     rows: Ints
-    lines: Ints
+    numbering: Numbering
 
     @classmethod
-    def of(cls, corpus: Corpus, side: Side, rows: Ints) -> Self:
-        rows = np.asarray(rows, np.int64)
-        return cls(corpus.paths[side == "trg"], side, rows, corpus.lines[rows])
+    def of(cls, corpus: AnyCorpus, side: Side, rows: Ints) -> Self:
+        rows = np.asarray(rows, row_type(len(corpus)))
+        return cls(corpus.paths[side == "trg"], side, rows, Numbering.of(corpus))
+
+    @property
+    def lines(self) -> Ints:
+        return self.numbering.index.lines_of(self.rows)
+
+    def located(self) -> Iterator[list[tuple[str, int]]]:
+        """Each row's real file and its line there, some thousands at a time."""
+        return (self.numbering.locate(self.rows[step], self.side) for step in steps(len(self.rows)))
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,8 @@ class Example:
     trg: str
     side: Side = "both"
     detail: str = ""
+    path: str = ""
+    """The file that has this `line`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +93,7 @@ class Finding:
     @classmethod
     def at(
         cls,
-        corpus: Corpus,
+        corpus: AnyCorpus,
         rows: Mapping[Side, Ints],
         code: str,
         severity: Severity,
@@ -86,40 +102,41 @@ class Finding:
         *,
         heuristic: bool = False,
         detail: Callable[[int, Side], str] = lambda row, side: "",
+        elsewhere: tuple[Place, ...] = (),
     ) -> Self:
         """A finding on some rows of each side. The first rows given become its examples."""
         places = tuple(Place.of(corpus, side, at) for side, at in rows.items() if len(at))
         shown = [
             (int(p.rows[i]), p.side) for i in range(EXAMPLES) for p in places if i < len(p.rows)
-        ]
-        examples = tuple(
-            Example(
-                row, corpus[row].line, corpus.src[row], corpus.trg[row], side, detail(row, side)
-            )
-            for row, side in shown[:EXAMPLES]
-        )
-        return cls(code, severity, message, remedy, places, examples, heuristic)
+        ][:EXAMPLES]
+        pairs, examples = pairs_at(corpus, (row for row, _ in shown)), []
+        for row, side in shown:
+            ((path, line),), pair = places[0].numbering.locate([row], side), pairs[row]
+            examples.append(Example(row, line, pair.src, pair.trg, side, detail(row, side), path))
+        message += " This is a heuristic." * heuristic
+        return cls(code, severity, message, remedy, places, tuple(examples), heuristic, elsewhere)
 
     @cached_property
     def rows(self) -> Ints:
         """The audited corpus's rows, ascending, each once."""
-        return _united(place.rows for place in self.places)
+        return united(self.places).astype(np.int64)
 
     @cached_property
     def lines(self) -> Ints:
-        """The lines of those rows."""
-        return _united(place.lines for place in self.places)
+        """The lines of those rows. They count through several files, as `locations` do not."""
+        return self.places[0].numbering.index.lines_of(self.rows) if self.places else self.rows
 
-    @property
+    @cached_property
     def count(self) -> int:
-        return len(self.rows)
+        return len(united(self.places))
 
     @cached_property
     def locations(self) -> tuple[Location, ...]:
         return tuple(
-            Location(place.path, line, place.side)
+            Location(path, line, place.side)
             for place in (*self.places, *self.elsewhere)
-            for line in place.lines.tolist()
+            for some in place.located()
+            for path, line in some
         )
 
     def __repr__(self) -> str:
@@ -138,10 +155,44 @@ class Slip:
     offset: int
     first_row: int
     last_row: int
+    first_path: str = ""
+    last_path: str = ""
+    """The source files that have those two lines, if the corpus has several."""
+
+    @classmethod
+    def of(cls, corpus: AnyCorpus, first: int, last: int, offset: int) -> Self:
+        numbering = Numbering.of(corpus)
+        paths, lines = zip(*numbering.locate([first, last]), strict=True)
+        ((target, _),) = numbering.locate([first + offset], "trg")
+        return cls(target, lines[0], lines[1], offset, first, last, *paths * numbering.several)
+
+    @property
+    def description(self) -> str:
+        """
+        >>> Slip("a.de", 951, 1022, 1, 950, 1021).description
+        'from line 951 to 1022 the target is one line ahead'
+        """
+        distance = "one line" if abs(self.offset) == 1 else counted(abs(self.offset), "line")
+        first = f" of {self.first_path}" * (self.first_path != self.last_path)
+        last = f" of {self.last_path}" * bool(self.last_path)
+        span = (
+            f"from line {self.first_line}{first} to {'line ' * bool(first)}{self.last_line}{last}"
+        )
+        return f"{span} the target is {distance} {'ahead' if self.offset > 0 else 'behind'}"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What the scores' model was fitted on, if that was a seeded sample. 0 means the whole."""
+
+    words: int = 0
+    """Pairs."""
+    spelling: int = 0
+    """Lines, of both sides together."""
 
 
 @dataclass(frozen=True, eq=False)
-class Report:
+class Report(Pictured):
     """The findings, most serious first."""
 
     findings: tuple[Finding, ...]
@@ -152,6 +203,14 @@ class Report:
     digest: str = ""
     """The audited corpus's, so that the report cannot be used to clean another."""
     against: tuple[Corpus, ...] = ()
+    blank: Ints = field(default_factory=lambda: np.empty(0, np.int32))
+    """Among scored rows, those with an empty side, which have nothing to be judged by."""
+    sample: Sample = Sample()
+    corpus: AnyCorpus | None = None
+    """The audited one, for a notebook to draw. A pickled report leaves it behind."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "corpus": None}
 
     def __repr__(self) -> str:
         return "\n".join([f"<Report on {self.pairs:,} pairs>", *map(repr, self.findings)])
@@ -164,5 +223,7 @@ def ranked(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     )
 
 
-def _united(arrays: Iterable[Ints]) -> Ints:
-    return np.unique(np.concatenate([np.empty(0, np.int64), *arrays]))
+def united(places: Iterable[Place]) -> Ints:
+    """Their rows, ascending, each once."""
+    rows = [place.rows for place in places]
+    return rows_of(marked(max((int(some.max()) + 1 for some in rows), default=0), rows))

@@ -1,34 +1,36 @@
-"""The audit: measure the corpus once, run every check on the measures, and rank what they find."""
+"""The audit: check each shard, compare all pairs by their measures, and rank what is found."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
+from enc2dec.audit.access import AnyCorpus, rows_read, sharded
+from enc2dec.audit.check import Whole
 from enc2dec.audit.checks import CHECKS
-from enc2dec.audit.evidence import Evidence
-from enc2dec.audit.records import Report, Side, Slip, ranked
-from enc2dec.audit.tokenizer_rules import encode
+from enc2dec.audit.ledger import Ledger
+from enc2dec.audit.records import Report, ranked
+from enc2dec.audit.survey import survey
 from enc2dec.audit.uneven import uneven_files
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import Corpus
-from enc2dec.errors import Enc2DecError
-from enc2dec.progress import Progress, labelled, silent
-from enc2dec.text import quoted
+from enc2dec.progress import Progress, silent
 from enc2dec.tokenization import Tokenizer
+from enc2dec.workers import INLINE, Workers
 
 
 def audit_corpus(
-    corpus: Corpus,
+    corpus: AnyCorpus,
     against: Iterable[Corpus] | Corpus = (),
     *,
     src_tok: Tokenizer | None = None,
     trg_tok: Tokenizer | None = None,
     batching: BatchSettings | None = None,
     scores: bool = True,
+    workers: Workers = INLINE,
     progress: Progress = silent,
 ) -> Report:
-    """Find what is wrong with a corpus, and where.
+    """Find what is wrong with a corpus, and where. Its shards and workers do not change the result.
 
     `against` are validation and test sets, which it should not overlap. The tokenizers, and the
     limits in `batching`, are checked if given. `scores=False` runs the rules alone.
@@ -38,37 +40,39 @@ def audit_corpus(
     [('escapes', [2]), ('duplicate', [3])]
     """
     many = isinstance(against, Iterable) and not isinstance(against, Corpus | str)
-    corpus, held_out = _checked(corpus), tuple(map(_checked, against if many else [against]))
-    progress("Measuring the text", 0)
-    evidence = Evidence.of(corpus, held_out)
-    tokenizers: dict[Side, Tokenizer | None] = {"src": src_tok, "trg": trg_tok}
-    encoded = {
-        side: encode(column.texts, tok, labelled(progress, "Source" if side == "src" else "Target"))
-        for side, column in evidence.columns.items()
-        if (tok := tokenizers[side]) is not None
-    }
-    evidence = replace(evidence, encoded=encoded, batching=batching)
-    findings = []
-    for done, check in enumerate(CHECKS.values()):
-        progress("Running the rules", done / len(CHECKS))
-        findings.append(check.run(evidence))
+    big, held_out = sharded(corpus), tuple(map(_in_memory, against if many else [against]))
+    entries, hits = survey(big, {"src": src_tok, "trg": trg_tok}, batching, workers, progress)
+    ledger, findings = Ledger.of(big, entries, held_out), []
+    for done, (code, check) in enumerate(CHECKS.items()):
+        progress("Comparing the pairs", done / len(CHECKS))
+        found = check.find(ledger) if isinstance(check, Whole) else hits.pop(code)
+        findings.append(check.finding(big, found))
+    src, trg = rows_read(big)
+    sizes = None if src == trg else (entries["src"]["size"].copy(), entries["trg"]["size"].copy())
+    del entries, ledger, found  # the scores need the room
 
-    slips: list[Slip] = []
-    values = np.empty(0)
-    if scores and not corpus.monolingual:
+    report = Report((), (), np.empty(0), len(big), big.fingerprint, held_out, corpus=corpus)
+    if scores and not big.monolingual:
         from enc2dec.audit.statistical import judge
 
-        judgement = judge(corpus, progress)
-        slips, values = list(judgement.slips), judgement.scores
-        findings += judgement.findings
-    uneven, slips = uneven_files(evidence, slips, values)
-    progress("Running the rules", 1)
-    found = ranked(filter(None, [*findings, *uneven]))
-    return Report(found, tuple(slips), values, len(corpus), corpus.digest, held_out)
+        judged = judge(big, progress, workers)
+        findings += judged.findings
+        report = replace(
+            report,
+            slips=judged.slips,
+            scores=judged.scores,
+            blank=judged.blank,
+            sample=judged.sample,
+        )
+    if sizes:
+        uneven, slips = uneven_files(big, sizes, report.slips, report.scores)
+        findings, report = [*findings, uneven], replace(report, slips=slips)
+    progress("Comparing the pairs", 1)
+    return replace(report, findings=ranked(filter(None, findings)))
 
 
-def _checked(given: object) -> Corpus:
-    if not isinstance(given, Corpus):
-        remedy = "Pass what read_corpus or Corpus.from_pairs returns."
-        raise Enc2DecError(f"{quoted(given)} is not a corpus", remedy)
-    return given
+def _in_memory(given: object) -> Corpus:
+    if isinstance(given, Corpus):
+        return given
+    whole = sharded(given)
+    return whole.take(np.arange(len(whole)))

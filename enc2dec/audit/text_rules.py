@@ -7,8 +7,11 @@ import numpy as np
 import regex
 
 from enc2dec.audit import repairs
+from enc2dec.audit.access import rows_read
 from enc2dec.audit.characters import CONTROL, LOST, Kind
+from enc2dec.audit.columns import rows_of
 from enc2dec.audit.evidence import Evidence, Hits
+from enc2dec.audit.ledger import Ledger
 from enc2dec.audit.measures import Column
 from enc2dec.audit.records import Side
 from enc2dec.ragged import Bools, Ints
@@ -27,9 +30,10 @@ _SPECIAL = regex.compile(
 _TAG = regex.compile(r"""</(?![sw]>)\w[\w:]*>|<(?:br|hr|p|\w+ [\w:-]+=["'][^<>]*) ?/?>""", regex.I)
 
 
-def empty(evidence: Evidence) -> Hits:
-    blank = {side: ~column.has(Kind.INK) for side, column in evidence.columns.items()}
-    return Hits({side: np.flatnonzero(blank[side][: evidence.rows_read(side)]) for side in blank})
+def empty(ledger: Ledger) -> Hits:
+    counts = rows_read(ledger.corpus) if ledger.padded else (None, None)
+    sides = zip(ledger.sides.items(), counts, strict=False)
+    return Hits({side: rows_of(~entries["ink"][:read]) for (side, entries), read in sides})
 
 
 def control_characters(evidence: Evidence) -> Hits:
@@ -75,14 +79,13 @@ def markup(evidence: Evidence) -> Hits:
     return _matching(evidence, _TAG, Kind.SIGN)
 
 
-def tokenised(evidence: Evidence) -> Hits:
-    def find(column: Column) -> Ints:
+def tokenised(ledger: Ledger) -> Hits:
+    def find(loose: Ints) -> Ints:
         # One loose full stop is a typing slip, unless many lines have one.
-        loose = column.measures.loose_stops
-        habit = (loose > 0).sum() > TOKENISED_SHARE * len(loose)
-        return np.flatnonzero(loose >= (1 if habit else 2))
+        habit = np.count_nonzero(loose) > TOKENISED_SHARE * len(loose)
+        return rows_of(loose >= (1 if habit else 2))
 
-    return _each_side(evidence, find)
+    return Hits({side: find(entries["loose_stops"]) for side, entries in ledger.sides.items()})
 
 
 def subwords(evidence: Evidence) -> Hits:

@@ -1,6 +1,8 @@
 """Checks of what the tokenizers and the limits would do to this corpus."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +11,6 @@ from enc2dec.audit.records import Side
 from enc2dec.audit.text_rules import difference
 from enc2dec.batching.limits import apply_limits, count_losses
 from enc2dec.batching.sequences import Markers, Sequences
-from enc2dec.progress import Progress
 from enc2dec.ragged import Ints
 from enc2dec.text import counted, percent, quoted
 from enc2dec.tokenization import Tokenizer
@@ -17,12 +18,10 @@ from enc2dec.tokenization import Tokenizer
 _NAMES = {"src": "source", "trg": "target"}
 
 
-def encode(texts: Sequence[str], tok: Tokenizer, progress: Progress) -> Encoded:
+def encode(texts: Sequence[str], tok: Tokenizer) -> Encoded:
     """Encode a side, and decode it again. A line with <unk> is known to differ already."""
-    ids, changed = tok.encode_all(texts, progress=progress), {}
+    ids, changed = tok.encode_all(texts), {}
     for row, text in enumerate(texts):
-        if row % 5000 == 0:
-            progress("Decoding", row / len(texts))
         tokens = ids[row].tolist()
         if tok.unk_index not in tokens and (back := tok.decode(tokens)) != text:
             changed[row] = "".join(back.split()) != "".join(text.split())
@@ -31,11 +30,11 @@ def encode(texts: Sequence[str], tok: Tokenizer, progress: Progress) -> Encoded:
 
 def unknown_tokens(evidence: Evidence) -> Hits:
     rows: dict[Side, Ints] = {}
-    rates = {}
+    tally: Counter[str] = Counter()
     for side, encoded in evidence.encoded.items():
         cells = np.flatnonzero(encoded.ids.ids == encoded.tok.unk_index)
         rows[side] = np.unique(np.searchsorted(encoded.ids.offsets, cells, side="right") - 1)
-        rates[side] = len(cells) / max(1, len(encoded.ids.ids))
+        tally.update({f"{side} unknown": len(cells), side: len(encoded.ids.ids)})
 
     def detail(row: int, side: Side) -> str:
         tok, text = evidence.encoded[side].tok, evidence.columns[side].texts[row]
@@ -43,8 +42,13 @@ def unknown_tokens(evidence: Evidence) -> Hits:
             " ".join(text[p.start : p.end] for p in tok.pieces(text) if p.id == tok.unk_index)
         )
 
+    return Hits(rows, detail, tally=tally)
+
+
+def unknown_rates(hits: Hits) -> Hits:
+    rates = {side: hits.tally[f"{side} unknown"] / max(1, hits.tally[side]) for side in hits.rows}
     shares = " and ".join(f"{percent(rate)} of {_NAMES[s]} tokens" for s, rate in rates.items())
-    return Hits(rows, detail, f"<unk> is {shares}.", share=max(rates.values(), default=0))
+    return replace(hits, remark=f"<unk> is {shares}.", share=max(rates.values(), default=0))
 
 
 def changed_text(evidence: Evidence) -> Hits:
@@ -71,13 +75,20 @@ def over_limits(evidence: Evidence) -> Hits:
         fate = "left out" if evidence.corpus.lines[row] in left_out else "cut"
         return f"{fate}: it needs {sequences.src_cells[row]} and {sequences.trg_cells[row]} cells"
 
-    remark = (
-        f"The limits cut {len(losses.cut):,}, leave out {len(left_out):,} and leave "
-        f"{counted(len(losses.no_end), 'target')} without <end>: "
-        f"{percent(losses.token_share)} of all tokens are lost."
-    )
+    tally = Counter(cut=len(losses.cut), left_out=len(left_out), no_end=len(losses.no_end))
+    tally.update(lost=losses.src_tokens + losses.trg_tokens, tokens=losses.total_tokens)
     rows = np.searchsorted(evidence.corpus.lines, np.union1d(losses.cut, left_out))
-    return Hits({"both": rows}, detail, remark)
+    return Hits({"both": rows}, detail, tally=tally)
+
+
+def limit_losses(hits: Hits) -> Hits:
+    tally = hits.tally
+    remark = (
+        f"The limits cut {tally['cut']:,}, leave out {tally['left_out']:,} and leave "
+        f"{counted(tally['no_end'], 'target')} without <end>: "
+        f"{percent(tally['lost'] / max(1, tally['tokens']))} of all tokens are lost."
+    )
+    return replace(hits, remark=remark)
 
 
 def _round_trips(evidence: Evidence, *, beyond_spaces: bool) -> Hits:

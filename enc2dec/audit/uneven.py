@@ -8,11 +8,13 @@ counted from the end, back to the last. Failing that, the files part where the s
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from enc2dec.audit.evidence import Evidence
+from enc2dec.audit.access import AnyCorpus, rows_read
+from enc2dec.audit.columns import rows_of, stepwise
+from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.pair_rules import length_gaps
 from enc2dec.audit.records import Finding, Slip
+from enc2dec.audit.scoring.arrays import Floats
 from enc2dec.ragged import Ints
 from enc2dec.text import counted
 
@@ -30,38 +32,43 @@ CONVINCING = 12
 
 
 def uneven_files(
-    evidence: Evidence, slips: Sequence[Slip], scores: NDArray[np.float64]
-) -> tuple[list[Finding], list[Slip]]:
-    """The finding, if the files differ in length, and the slips, with any that lengths add."""
-    corpus, src, trg = evidence.corpus, evidence.rows_read("src"), evidence.rows_read("trg")
-    if src == trg or corpus.line_counts is None:
-        return [], list(slips)
+    corpus: AnyCorpus, sizes: tuple[Ints, Ints], slips: Sequence[Slip], scores: Floats
+) -> tuple[Finding, tuple[Slip, ...]]:
+    """The finding for files that differ in length, and the slips, with any that lengths add."""
+    (src, trg), counts = rows_read(corpus), corpus.line_counts or (0, 0)
     if slips and slips[-1].offset == trg - src and slips[-1].last_row >= src - NEAR:
         row, basis = _start_of_last_run(slips), "their words"
-    elif found := _by_length(evidence, src, trg):
+    elif found := _by_length(sizes[0][:src], sizes[1][:trg]):
         (row, rejoined), basis = found, "line lengths"
         if rejoined is not None:
-            first, last = int(corpus.lines[rejoined]), int(corpus.lines[src - 1])
-            tail = Slip(corpus.paths[1], first, last, trg - src, rejoined, src - 1)
+            tail = Slip.of(corpus, rejoined, src - 1, trg - src)
             slips = [*(slip for slip in slips if slip.last_row < rejoined), tail]
     else:
         row, basis = _fall(scores[: min(src, trg)]), "the scores" if len(scores) else ""
-    where = "only where the shorter one ends, at" if row == min(src, trg) else "near"
+
+    # Before they part for good, the files may part and meet again. What is in step is not flagged.
+    apart = np.zeros(len(corpus), bool)
+    apart[row:] = True
+    for slip in slips:
+        if slip.first_row < row - NEAR:
+            apart[_start(slip) : slip.last_row + 1] = True
+    rows, name = rows_of(apart), Numbering.of(corpus).name
+    where = "only where the shorter one ends, at" if rows[0] == min(src, trg) else "near"
     verdict = (
-        f"Judging by {basis}, which is a heuristic, they part {where} line {corpus.lines[row]}."
+        f"Judging by {basis}, which is a heuristic, they part {where} {name(rows[:1])}."
+        + f" They part for the last time near {name([row])}." * (not apart[rows[0] :].all())
         if basis
         else "Line lengths do not show where they part, but the scores may."
     )
     message = (
-        f"{corpus.paths[0]} has {counted(corpus.line_counts[0], 'line')} "
-        f"but {corpus.paths[1]} has {corpus.line_counts[1]:,}. {verdict}"
+        f"{corpus.paths[0]} has {counted(counts[0], 'line')} "
+        f"but {corpus.paths[1]} has {counts[1]:,}. {verdict}"
     )
     remedy = "Find the missing, split or joined line: training needs equal line counts."
-    rest = np.arange(row, len(corpus))
-    return [Finding.at(corpus, {"both": rest}, "uneven", "error", message, remedy)], list(slips)
+    return Finding.at(corpus, {"both": rows}, "uneven", "error", message, remedy), tuple(slips)
 
 
-def _fall(scores: NDArray[np.float64]) -> int:
+def _fall(scores: Floats) -> int:
     """The row from which the scores are clearly lower, or else their count.
 
     >>> _fall(np.repeat([2.0, -1.0], [30, 40])), _fall(np.ones(70))
@@ -81,23 +88,31 @@ def _fall(scores: NDArray[np.float64]) -> int:
 def _start_of_last_run(slips: Sequence[Slip]) -> int:
     """Each lost line starts a new slip, so the files part where the first of the chain starts."""
     at = len(slips) - 1
-    while at and slips[at].first_row - slips[at - 1].last_row <= NEAR:
+    while at and _between(slips[at - 1], slips[at]) <= NEAR:
         at -= 1
-    return max(0, slips[at].first_row + min(0, slips[at].offset))
+    return _start(slips[at])
 
 
-def _by_length(evidence: Evidence, src_rows: int, trg_rows: int) -> tuple[int, int | None] | None:
+def _between(slip: Slip, later: Slip) -> int:
+    """The rows that could be in step: sources whose targets were lost are not among them."""
+    return later.first_row - slip.last_row + min(0, later.offset - slip.offset)
+
+
+def _start(slip: Slip) -> int:
+    return max(0, slip.first_row + min(0, slip.offset))
+
+
+def _by_length(src: Ints, trg: Ints) -> tuple[int, int | None] | None:
     """The row where the files part, and the source row from which their ends match, if they do.
 
     Nothing if lengths cannot tell, as in a corpus that is sorted by length.
     """
-    shared = min(src_rows, trg_rows)
+    shared = min(len(src), len(trg))
     if not shared:
         return None
-    src, trg = evidence.src.measures.size[:src_rows], evidence.trg.measures.size[:trg_rows]
     ratio = float((trg.mean() + 1) / (src.mean() + 1))
     heads, tails = (src[:shared], trg[:shared]), (src[-shared:], trg[-shared:])
-    lead = np.cumsum(np.append(0, _misfit(*tails, ratio) - _misfit(*heads, ratio)))
+    lead = _running(_misfit(*tails, ratio) - _misfit(*heads, ratio))
     best = int(lead.argmax())  # the likeliest place for a single fault
 
     # Taking fits as normal, about 0 for strangers and about `usual` for translations, these are
@@ -105,11 +120,12 @@ def _by_length(evidence: Evidence, src_rows: int, trg_rows: int) -> tuple[int, i
     top, end = _fit(*heads, ratio), _fit(*tails, ratio)
     fits = np.concatenate([top[:best], end[best:]])
     usual = max(0.0, float(fits.mean()))
-    nats = usual / (fits.var() + 1e-9)
+    nats = usual / (float(fits.var()) + 1e-9)
     if usual * nats < TELLING:
         return None
-    top, end = (np.cumsum(np.append(0, fit - usual / 2)) * nats for fit in (top, end))
-    lead = (lead - lead[best]) * nats
+    top, end = (_running((fit - usual / 2) * nats) for fit in (top, end))
+    lead -= lead[best]
+    lead *= nats
     if top[: best + 1].max() - top[best] + end[best] - end[best:].min() > CONVINCING:
         parted, rejoined = _likely(top[: best + 1])[0], best + _likely(-end[best:])[-1]
     elif lead[-1] > -DOUBT:
@@ -118,21 +134,30 @@ def _by_length(evidence: Evidence, src_rows: int, trg_rows: int) -> tuple[int, i
         parted, rejoined = _likely(lead)[0], _likely(lead)[-1]
     if lead[rejoined] - lead[-1] < CONVINCING:
         return parted, None
-    return parted, rejoined + src_rows - shared
+    return parted, rejoined + len(src) - shared
 
 
-def _likely(nats: NDArray[np.float64]) -> list[int]:
-    """The places that are nearly as likely as the best. The rows among them are not trusted."""
-    return np.flatnonzero(nats > nats.max() - DOUBT).tolist()
+def _running(values: Floats) -> Floats:
+    sums = np.zeros(len(values) + 1)
+    sums[1:] = values
+    return np.cumsum(sums, out=sums)
 
 
-def _fit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
+def _likely(nats: Floats) -> tuple[int, int]:
+    """The first and last place nearly as likely as the best. The rows between are not trusted."""
+    places = np.flatnonzero(nats > nats.max() - DOUBT)
+    return int(places[0]), int(places[-1])
+
+
+def _fit(src: Ints, trg: Ints, ratio: float) -> Floats:
     """How much better each source's length suits its own target than those nearby."""
-    nearby = [_misfit(src, np.roll(trg, shift), ratio) for shift in (-23, -17, 17, 23)]
-    fit: NDArray[np.float64] = np.mean(nearby, axis=0) - _misfit(src, trg, ratio)
-    return fit
+    nearby = sum(_misfit(src, np.roll(trg, shift), ratio) for shift in (-23, -17, 17, 23))
+    return nearby / 4 - _misfit(src, trg, ratio)
 
 
-def _misfit(src: Ints, trg: Ints, ratio: float) -> NDArray[np.float64]:
-    gaps: NDArray[np.float64] = length_gaps(src, trg, ratio)[1].clip(max=WORST_GAP)
-    return gaps**2
+def _misfit(src: Ints, trg: Ints, ratio: float) -> Floats:
+    def squared(src: Ints, trg: Ints) -> Floats:
+        gaps: Floats = length_gaps(src, trg, ratio)[1].clip(max=WORST_GAP)
+        return gaps**2
+
+    return stepwise(squared, np.float32, src, trg)

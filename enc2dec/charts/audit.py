@@ -1,13 +1,18 @@
 """An audit's findings along the file, and its scores. `web/audit.js` draws every audit view."""
 
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+
 import numpy as np
 
-from enc2dec.audit.records import Finding, Report
+from enc2dec.audit.access import AnyCorpus, pairs_at
+from enc2dec.audit.numbering import Numbering
+from enc2dec.audit.records import Finding, Report, united
 from enc2dec.charts.view import Data, View
-from enc2dec.corpus import Corpus
-from enc2dec.errors import name_lines
+from enc2dec.corpus import Corpus, Pair
 from enc2dec.ragged import Ints
 from enc2dec.text import visible
+from enc2dec.workers import INLINE, Workers
 
 MAX_CHARACTERS = 300
 LISTED = 100
@@ -23,25 +28,33 @@ CAUSES = {
 """Why a score is low, by the codes of the findings that say so."""
 
 
-def findings_view(report: Report, corpus: Corpus) -> View:
+def findings_view(report: Report, corpus: AnyCorpus, workers: Workers = INLINE) -> View:
     """One row a finding, with a mark wherever in the file it occurs. A row opens its pairs."""
-    findings = [_finding(finding, corpus) for finding in report.findings]
+    listed = [_listed(finding) for finding in report.findings]
+    pairs = shown_pairs(corpus, (row for rows in listed for row in rows), workers)
+    findings = [
+        _finding(finding, {row: pairs[row] for row in rows}, len(corpus))
+        for finding, rows in zip(report.findings, listed, strict=True)
+    ]
     stretches = min(STRETCHES, len(corpus))
     return audit_view("findings", findings=findings, stretches=stretches, ticks=ticks(corpus))
 
 
-def scores_view(report: Report, corpus: Corpus) -> View:
+def scores_view(report: Report, corpus: AnyCorpus, workers: Workers = INLINE) -> View:
     """The histogram of the scores over the worst pairs. A bar opens its own pairs."""
-    order = worst_first(report, corpus)
-    causes = np.full(len(corpus), len(CAUSES))
+    order = worst_first(report)
+    causes = np.full(len(corpus), len(CAUSES), np.int8)
     for number, codes in enumerate(CAUSES.values()):
         causes[rows_with(report, *codes)] = number
     counts, edges = np.histogram(report.scores[order], BARS)
     stops = np.cumsum(counts).tolist()
+    spans = list(zip([0, *stops], stops, strict=False))
+    firsts = [order[:WORST], *(order[start:stop][:PER_BAR] for start, stop in spans)]
+    shown = shown_pairs(corpus, np.concatenate(firsts).tolist(), workers)
 
     def pairs(start: int, stop: int) -> list[Data]:
         return [
-            pair_data(corpus, row, score=f"{report.scores[row]:.2f}", cause=int(causes[row]))
+            {**shown[row], "score": f"{report.scores[row]:.2f}", "cause": int(causes[row])}
             for row in order[start:stop].tolist()
         ]
 
@@ -52,21 +65,19 @@ def scores_view(report: Report, corpus: Corpus) -> View:
             "parts": np.bincount(causes[order[start:stop]], minlength=len(CAUSES) + 1).tolist(),
             "pairs": pairs(start, min(stop, start + PER_BAR)),
         }
-        for at, (start, stop) in enumerate(zip([0, *stops], stops, strict=False))
+        for at, (start, stop) in enumerate(spans)
     ]
     marks = [[at / BARS, f"{edges[at]:z.1f}"] for at in range(0, BARS + 1, BARS // 6)]
     return audit_view("scores", causes=list(CAUSES), bars=bars, ticks=marks, worst=pairs(0, WORST))
 
 
-def worst_first(report: Report, corpus: Corpus) -> Ints:
+def worst_first(report: Report) -> Ints:
     """The rows from the lowest score up. One with an empty side has nothing to be judged by."""
-    order = np.argsort(report.scores, kind="stable")
-    return order[~corpus.blank[order]]
+    return np.argsort(report.scores, kind="stable")[len(report.blank) :]  # those score lowest
 
 
 def rows_with(report: Report, *codes: str) -> Ints:
-    found = (finding.rows for finding in report.findings if finding.code in codes)
-    return np.concatenate([np.empty(0, np.int64), *found])
+    return united(at for found in report.findings if found.code in codes for at in found.places)
 
 
 def audit_view(kind: str, **data: object) -> View:
@@ -78,38 +89,77 @@ def clipped(text: str) -> str:
 
 
 def pair_data(corpus: Corpus, row: int, **more: object) -> Data:
-    pair = corpus[row]
-    trg = None if corpus.monolingual else clipped(pair.trg)
-    return {"line": pair.line, "src": clipped(pair.src), "trg": trg, **more}
+    return _pair(corpus[row], corpus.monolingual) | more
 
 
-def ticks(corpus: Corpus) -> list[tuple[float, str]]:
+def shown_pairs(corpus: AnyCorpus, rows: Iterable[int], workers: Workers) -> dict[int, Data]:
+    """The data of these rows. Among several files, a line is labelled as in "b.en:12"."""
+    numbering, pairs = Numbering.of(corpus), pairs_at(corpus, rows, workers)
+    shown = {row: _pair(pair, corpus.monolingual) for row, pair in pairs.items()}
+    if numbering.several:
+        names = _short_names(numbering)
+        for data, (path, line) in zip(shown.values(), numbering.locate(list(shown)), strict=True):
+            data["line"] = f"{names[path]}:{line}"
+    return shown
+
+
+def label_width(corpus: AnyCorpus) -> int:
+    """The most characters that a line's label may have."""
+    numbering = Numbering.of(corpus)
+    digits = len(str(numbering.index.lines_of(np.array([len(corpus) - 1]))[0]))
+    return digits + numbering.several * (max(map(len, _short_names(numbering).values())) + 1)
+
+
+def _short_names(numbering: Numbering) -> dict[str, str]:
+    """The source files, without their folders unless only those tell them apart."""
+    paths = [part.paths[0] for part in numbering.parts]
+    names = [PurePath(path).name for path in paths]
+    return dict(
+        zip(paths, map(visible, names if len({*names}) == len(paths) else paths), strict=True)
+    )
+
+
+def _pair(pair: Pair, monolingual: bool) -> Data:
+    trg = None if monolingual else clipped(pair.trg)
+    return {"line": pair.line, "src": clipped(pair.src), "trg": trg}
+
+
+def ticks(corpus: AnyCorpus) -> list[tuple[float, str]]:
     """Round line numbers, each with how far along the file it is.
 
     >>> ticks(Corpus.from_pairs([("a", "b")] * 50))[:3]
     [(0.0, '1'), (0.18, '10'), (0.38, '20')]
     """
-    first, last = int(corpus.lines[0]), int(corpus.lines[-1])
+    index = Numbering.of(corpus).index
+    first, last = index.lines_of(np.array([0, len(corpus) - 1])).tolist()
     steps = (unit * 10**power for power in range(12) for unit in (1, 2, 5))
     step = next(step for step in steps if (last - first) / step <= 6)
     lines = [first, *(n for n in range(step, last + 1, step) if n - first > step / 2)]
-    return [(int(np.searchsorted(corpus.lines, n)) / len(corpus), f"{n:,}") for n in lines]
+    return [(index.row_from(n) / len(corpus), f"{n:,}") for n in lines]
 
 
-def _finding(finding: Finding, corpus: Corpus) -> Data:
-    examples = {example.row: example for example in reversed(finding.examples)}
-    rows = dict.fromkeys([*(e.row for e in finding.examples), *finding.rows[:LISTED].tolist()])
-    pairs = [
-        pair_data(corpus, row, side=examples[row].side, detail=clipped(examples[row].detail))
-        if row in examples
-        else pair_data(corpus, row)
-        for row in list(rows)[:LISTED]
-    ]
-    stretches = finding.rows * min(STRETCHES, len(corpus)) // len(corpus)
-    lines = finding.lines.tolist()
+def _listed(finding: Finding) -> list[int]:
+    rows = [*(e.row for e in finding.examples), *united(finding.places)[:LISTED].tolist()]
+    return list(dict.fromkeys(rows))[:LISTED]
+
+
+def _finding(finding: Finding, shown: Mapping[int, Data], count: int) -> Data:
+    pairs = dict(shown)
+    for example in reversed(finding.examples):
+        pairs[example.row] = shown[example.row] | {
+            "side": example.side,
+            "detail": clipped(example.detail),
+        }
+    rows, stretches = united(finding.places), min(STRETCHES, count)
+    starts = -(-np.arange(1, stretches) * count // stretches)
     marks = [
-        {"at": int(at), "count": int(n), "lines": name_lines(lines[first : first + n], 3)}
-        for at, first, n in zip(*np.unique(stretches, True, return_counts=True), strict=True)
+        {
+            "at": at,
+            "count": len(some),
+            "lines": visible(finding.places[0].numbering.name(some, shown=3)),
+        }
+        for at, some in enumerate(np.split(rows, np.searchsorted(rows, starts.astype(rows.dtype))))
+        if len(some)
     ]
     return {
         "code": finding.code,
@@ -119,8 +169,8 @@ def _finding(finding: Finding, corpus: Corpus) -> Data:
         "message": visible(finding.message),
         "remedy": visible(finding.remedy),
         "elsewhere": [
-            visible(f"{p.path}, {name_lines(p.lines.tolist(), 20)}") for p in finding.elsewhere
+            visible(f"{p.path}, {p.numbering.name(p.rows, shown=20)}") for p in finding.elsewhere
         ],
         "marks": marks,
-        "pairs": pairs,
+        "pairs": list(pairs.values()),
     }

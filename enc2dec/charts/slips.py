@@ -1,37 +1,38 @@
 """Slips along the file, and the lines at both ends of each, before and after the repair."""
 
-import numpy as np
-
 from enc2dec.audit import realigned
+from enc2dec.audit.access import AnyCorpus
+from enc2dec.audit.columns import marked
 from enc2dec.audit.records import Report, Slip
-from enc2dec.charts.audit import audit_view, clipped, ticks
+from enc2dec.charts.audit import audit_view, shown_pairs, ticks
 from enc2dec.charts.view import Data, View
-from enc2dec.corpus import Corpus
-from enc2dec.text import counted
+from enc2dec.text import visible
+from enc2dec.workers import INLINE, Workers
 
 MAX_SLIPS = 100
 INSIDE = 3
 """How many lines are shown within each end of a slip."""
 
 
-def slips_view(report: Report, corpus: Corpus) -> View:
+def slips_view(report: Report, corpus: AnyCorpus, workers: Workers = INLINE) -> View:
     order, matched = realigned(len(corpus), report.slips)
-    used = np.zeros(len(corpus), bool)
-    used[order[matched]] = True
+    used = marked(len(corpus), [order[matched]])
+    longest = sorted(report.slips, key=lambda slip: slip.first_row - slip.last_row)[:MAX_SLIPS]
+    ends = [row for slip in longest for row in _both_ends(slip, len(corpus))]
+    pairs = shown_pairs(corpus, [*ends, *order[ends].tolist()], workers)
 
     def line(row: int) -> Data:
         moved = int(order[row])
         return {
             "row": row,
-            "line": corpus[row].line,
-            "src": clipped(corpus.src[row]),
-            "before": clipped(corpus.trg[row]),
+            "line": pairs[row]["line"],
+            "src": pairs[row]["src"],
+            "before": pairs[row]["trg"],
             "used": bool(used[row]),
-            "after": clipped(corpus.trg[moved]) if matched[row] else None,
+            "after": pairs[moved]["trg"] if matched[row] else None,
             "from": moved,
         }
 
-    longest = sorted(report.slips, key=lambda slip: slip.first_row - slip.last_row)[:MAX_SLIPS]
     slips = [
         {
             "title": describe(slip),
@@ -46,13 +47,7 @@ def slips_view(report: Report, corpus: Corpus) -> View:
 
 
 def describe(slip: Slip) -> str:
-    """
-    >>> describe(Slip("a.de", 951, 1022, 1, 950, 1021))
-    'From line 951 to 1022 the target is one line ahead'
-    """
-    lines = "one line" if abs(slip.offset) == 1 else counted(abs(slip.offset), "line")
-    way = "ahead" if slip.offset > 0 else "behind"
-    return f"From line {slip.first_line} to {slip.last_line} the target is {lines} {way}"
+    return visible(slip.description[0].upper() + slip.description[1:])
 
 
 def _both_ends(slip: Slip, rows: int) -> list[int]:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from enc2dec.audit.records import SEVERITIES, Severity
-from enc2dec.cli import auditing, output
+from enc2dec.cli import auditing, output, scale
 from enc2dec.cli.options import Custom, Json
 from enc2dec.config import Config
 from enc2dec.export.report_html import report_html
@@ -32,18 +32,28 @@ def command(
     examples: Annotated[
         int | None, typer.Option(min=0, max=5, help="How many to print for each finding.")
     ] = None,
+    workers: scale.WorkersOption = None,
+    scheduler: scale.SchedulerOption = None,
+    scratch: scale.ScratchOption = None,
     as_json: Json = False,
 ) -> None:
     """Find what is wrong with a corpus, and on which lines."""
     sets = auditing.sets_in(against, config)
     protect_inputs(auditing.input_files(context, config, sets), [html] if html else [])
-    with output.progress_on_stderr() as progress:
-        corpus, report = auditing.run_audit(config, custom, sets, scores, progress)
-    if html:
-        protect_inputs(corpus.paths, [html])  # a dataset's are known only now
-        write_files({html: report_html(report, corpus)})
+    with (
+        output.progress_on_stderr() as progress,
+        scale.streaming(
+            config.corpus, workers, scheduler, scratch, uneven=True, progress=progress
+        ) as (corpus, pool),
+    ):
+        protect_inputs(
+            corpus.files, [html] if html else []
+        )  # a glob's or a dataset's are known only now
+        report = auditing.run_audit(corpus, config, custom, sets, scores, pool, progress)
+        if html:
+            write_files({html: report_html(report, corpus, pool)})
     if as_json:
-        output.print_json(report_record(report, corpus))
+        auditing.print_json(report_record(report, corpus))
     else:
         print(report_text(report, corpus, examples))
         if notes := reading_notes(corpus, report):

@@ -1,5 +1,6 @@
 """What audit and clean share: the --against option, and getting from settings to a report."""
 
+import sys
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Annotated, Any
@@ -13,10 +14,13 @@ from enc2dec.cli.options import Custom, with_config
 from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.names import is_model_name
 from enc2dec.corpus import Corpus, read_corpus
+from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.pipeline import Pipeline, open_corpus
+from enc2dec.export.streamed_json import json_pieces
 from enc2dec.progress import Progress
+from enc2dec.scale.tokenizers import tokenizers_for
 from enc2dec.tokenization.imported.finding import documents_at
+from enc2dec.workers import Workers
 
 Against = Annotated[
     list[str] | None,
@@ -70,21 +74,29 @@ def input_files(context: typer.Context, config: Config, sets: list[list[str]]) -
 
 
 def run_audit(
-    config: Config, custom: Custom, sets: list[list[str]], scores: bool, progress: Progress
-) -> tuple[Corpus, Report]:
-    settings = config.corpus
-    if settings.paths:
-        corpus = read_corpus(*settings.paths, **settings.reading, uneven=True, progress=progress)
-    else:
-        corpus = open_corpus(settings, progress)
-    against = [_read_set(paths, settings) for paths in sets]
-    options: dict[str, Any] = {}
+    corpus: ShardedCorpus,
+    config: Config,
+    custom: Custom,
+    sets: list[list[str]],
+    scores: bool,
+    workers: Workers,
+    progress: Progress,
+) -> Report:
+    against = [_read_set(paths, config.corpus) for paths in sets]
+    options: dict[str, Any] = {"scores": scores, "workers": workers, "progress": progress}
     # The default BPE loses nothing, and with no limit nothing is cut: training would only delay.
     limits = config.batching.model_dump(include=_LIMITS, exclude_defaults=True)
     if custom or limits or config.tokenizer != TokenizerSettings():
-        pipe = Pipeline(config, corpus=corpus, **custom, progress=progress)
-        options = {"src_tok": pipe.src_tok, "trg_tok": pipe.trg_tok, "batching": config.batching}
-    return corpus, audit_corpus(corpus, against, **options, scores=scores, progress=progress)
+        given = custom.get("src_tok"), custom.get("trg_tok")
+        src_tok, trg_tok = tokenizers_for(corpus, config.tokenizer, workers, given, progress)
+        options |= {"src_tok": src_tok, "trg_tok": trg_tok, "batching": config.batching}
+    return audit_corpus(corpus, against, **options)
+
+
+def print_json(record: object) -> None:
+    """A record lists every line, so it is printed as it is made."""
+    sys.stdout.writelines(json_pieces(record))
+    print()
 
 
 def _read_set(paths: list[str], settings: CorpusSettings) -> Corpus:

@@ -3,23 +3,25 @@
 A reader has to guess about headers and quotes, so the only sure test of a file is to read it.
 """
 
-import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any, Literal
 
+import numpy as np
+
+from enc2dec.audit.access import AnyCorpus
+from enc2dec.audit.numbering import Numbering
 from enc2dec.corpus import Corpus, Upload, read_corpus
-from enc2dec.errors import Enc2DecError, Note, name_lines
+from enc2dec.errors import Enc2DecError, Note
+from enc2dec.export.spellings import SPELLINGS, Columns, Format, Spelling
+from enc2dec.ragged import Ints
 from enc2dec.text import counted
-
-Format = Literal["aligned", "tsv", "jsonl", "text"]
-Columns = list[Sequence[str]]
 
 _TABLES: dict[str, Format] = {".tsv": "tsv", ".jsonl": "jsonl"}
 _NOT_WRITTEN = r"\.(gz|bz2|xz|zst|zip|csv|json|parquet|xlsx?|tmx|xlf|xliff|xml|sgm)"
-_BREAKS = {"tsv": r"\r\n|[\r\n\t]", "aligned": r"\r\n|[\r\n]", "text": r"\r\n|[\r\n]"}
+_BREAKS = {"tsv": "\r\n\t", "aligned": "\r\n", "text": "\r\n", "jsonl": ""}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def format_of(paths: Sequence[str], monolingual: bool) -> Format:
     raise Enc2DecError("this corpus cannot be written so", f"Name {choices}.", " and ".join(paths))
 
 
-def formats_for(corpus: Corpus) -> list[Format]:
+def formats_for(corpus: AnyCorpus) -> list[Format]:
     """The formats that can hold a corpus, starting with the nearest to its own."""
     if corpus.monolingual:
         return ["text"]
@@ -53,7 +55,7 @@ def formats_for(corpus: Corpus) -> list[Format]:
     return ["jsonl", "tsv", "aligned"] if is_json else ["tsv", "jsonl", "aligned"]
 
 
-def default_names(corpus: Corpus, format: Format) -> list[str]:
+def default_names(corpus: AnyCorpus, format: Format) -> list[str]:
     """train.en.gz and train.de.gz become clean.en and clean.de."""
     if format != "aligned":
         return [f"clean.{'txt' if format == 'text' else format}"]
@@ -69,63 +71,67 @@ def corpus_files(corpus: Corpus, paths: Sequence[str]) -> CorpusFiles:
     {'a.en': 'red fox\n', 'a.es': 'zorro\n'}
     """
     format = format_of(paths, corpus.monolingual)
-    if not len(corpus):
-        raise Enc2DecError("these rules reject every pair", "Choose fewer filters.", corpus.name)
-    columns, notes = _on_one_line(corpus, format)
-    for texts, options, remark in _spellings(columns, format):
-        # A reader takes one byte-order mark off the start of a file, so give it one to take.
-        files = {
-            p: "\ufeff" * t.startswith("\ufeff") + t for p, t in zip(paths, texts, strict=True)
-        }
-        if _reads_back(files, columns, options):
-            return CorpusFiles(files, (*notes, *([Note(remark, "spelling")] if remark else [])))
+    require_pairs(len(corpus), corpus.name)
+    columns, flattened = on_one_line(corpus, format)
+    files: dict[str, str] = {}
+
+    def reads_back(spelling: Spelling) -> bool:
+        layout = spelling.layout
+        texts = (guarded(encoded(layout.header + text)) for text in layout.spell(columns))
+        uploads = list(map(Upload, paths, texts))
+        files.update({upload.name: upload.data.decode() for upload in uploads})
+        try:
+            found = read_corpus(*uploads, **spelling.options)
+        except Enc2DecError:
+            return False
+        return (found.src, found.trg) == (tuple(columns[0]), tuple(columns[-1]))
+
+    notes = first_that_reads_back(format, paths, reads_back)
+    return CorpusFiles(files, (*flattening_notes(corpus, flattened, format), *notes))
+
+
+def require_pairs(count: int, name: str) -> None:
+    if not count:
+        raise Enc2DecError("these rules reject every pair", "Choose fewer filters.", name)
+
+
+def first_that_reads_back(
+    format: Format, paths: Sequence[str], reads_back: Callable[[Spelling], bool]
+) -> list[Note]:
+    """Try the spellings until one works, and return what is to be said about it."""
+    for spelling in SPELLINGS[format]:
+        if reads_back(spelling):
+            return [Note(spelling.remark, "spelling")] if spelling.remark else []
     remedy = "Reject the empty pairs and repair the control characters, or write a .jsonl."
     raise Enc2DecError("these pairs would not read back as they are", remedy, " and ".join(paths))
 
 
-def _on_one_line(corpus: Corpus, format: Format) -> tuple[Columns, list[Note]]:
+def on_one_line(corpus: Corpus, format: Format) -> tuple[Columns, Ints]:
+    """The sides, with a space for whatever would break a pair in two, and the rows that had any."""
     columns: Columns = [corpus.src] if corpus.monolingual else [corpus.src, corpus.trg]
-    if format == "jsonl":
-        return columns, []
-    breaks = re.compile(_BREAKS[format])
+    marks = _BREAKS[format]
+    if not any(mark in whole for whole in map("".join, columns) for mark in marks):
+        return columns, np.empty(0, np.int64)
+    breaks = re.compile(rf"\r\n|[{marks}]")
     rows = sorted({row for side in columns for row, text in enumerate(side) if breaks.search(text)})
-    if not rows:
-        return columns, []
-    lines = corpus.lines[rows].tolist()
+    return [[breaks.sub(" ", text) for text in side] for side in columns], np.array(rows)
+
+
+def flattening_notes(corpus: AnyCorpus, rows: Ints, format: Format) -> list[Note]:
+    if not len(rows):
+        return []
+    numbering = Numbering.of(corpus)
     message = (
         f"In {counted(len(rows), 'pair')}, a line break{' or TAB' * (format == 'tsv')} was written "
-        f"as a space, to keep the pair whole ({name_lines(lines)}). JSONL would keep it."
+        f"as a space, to keep the pair whole ({numbering.name(rows)}). JSONL would keep it."
     )
-    flat: Columns = [[breaks.sub(" ", text) for text in side] for side in columns]
-    return flat, [Note(message, "line-breaks", corpus.name, lines)]
+    return [Note(message, "line-breaks", corpus.name, numbering.index.lines_of(rows).tolist())]
 
 
-def _spellings(columns: Columns, format: Format) -> Iterator[tuple[list[str], dict[str, Any], str]]:
-    """Ways to write the pairs, plainest first: the texts, how to read them, and what to say."""
-
-    def rows(spell: Callable[..., str]) -> str:
-        return "\n".join(map(spell, *columns)) + "\n"
-
-    if format == "jsonl":
-        yield [rows(lambda s, t: json.dumps({"src": s, "trg": t}, ensure_ascii=False))], {}, ""
-    elif format == "tsv":
-        header, plain = "source\ttarget\n", rows("{}\t{}".format)
-        yield [plain], {}, ""
-        yield [header + plain], {}, "A header was added, or the first pair would be misread."
-        quoted = rows(lambda *cells: "\t".join('"' + c.replace('"', '""') + '"' for c in cells))
-        yield [header + quoted], {}, "Cells are quoted under a header, or some would be misread."
-    else:
-        texts = ["\n".join(side) + "\n" for side in columns]
-        yield texts, {}, ""
-        yield texts, {"header": False}, "Line 1 looks like a header: read it with --no-header."
-        as_text = {"header": False, "file_format": "text"}
-        yield texts, as_text, "It looks like another format: read it with --file-format text."
+def encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
 
 
-def _reads_back(files: dict[str, str], columns: Columns, options: dict[str, Any]) -> bool:
-    uploads = [Upload(p, text.encode("utf-8", "backslashreplace")) for p, text in files.items()]
-    try:
-        found = read_corpus(*uploads, **options)
-    except Enc2DecError:
-        return False
-    return (found.src, found.trg) == (tuple(columns[0]), tuple(columns[-1]))
+def guarded(start: bytes) -> bytes:
+    """A reader takes one byte-order mark off the start of a file, so give it one to take."""
+    return BOM_UTF8 * start.startswith(BOM_UTF8) + start

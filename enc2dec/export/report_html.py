@@ -9,13 +9,14 @@ import json
 from base64 import b64encode
 from html import escape
 
+from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.records import Report
-from enc2dec.charts.audit import findings_view, scores_view
+from enc2dec.charts.audit import findings_view, label_width, scores_view
 from enc2dec.charts.slips import slips_view
 from enc2dec.charts.view import script, stylesheet
-from enc2dec.corpus import Corpus
-from enc2dec.export.report_text import reading_notes, report_text, verdict
+from enc2dec.export.report_text import reading_notes, report_text, sampling, verdict
 from enc2dec.text import visible
+from enc2dec.workers import INLINE, Workers
 
 _MOUNT = """
 for (const source of document.querySelectorAll("section > script")) {
@@ -39,13 +40,14 @@ pre { white-space: pre-wrap; }
 """
 
 
-def report_html(report: Report, corpus: Corpus) -> str:
+def report_html(report: Report, corpus: AnyCorpus, workers: Workers = INLINE) -> str:
+    """Only the pairs that it shows are read."""
     sections = [
         ("Findings", findings_view, len(report.findings)),
         ("Alignment slips", slips_view, len(report.slips)),
         ("Translation scores", scores_view, len(report.scores)),
     ]
-    views = {title: view(report, corpus).data for title, view, found in sections if found}
+    views = {title: view(report, corpus, workers).data for title, view, found in sections if found}
     code = script("audit") + _MOUNT
     digest = b64encode(hashlib.sha256(code.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
@@ -58,9 +60,11 @@ def report_html(report: Report, corpus: Corpus) -> str:
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             _text("title", f"Audit of {corpus.name}"),
             f"<style>{stylesheet('audit')}{_STYLE}</style>",
+            f"<style>:root {{ --line-width: max(54px, {label_width(corpus)}ch); }}</style>",
             _text("h1", f"Audit of {corpus.name}"),
             _text("p", f"Made by enc2dec. Held-out sets: {against or 'none'}."),
             _text("p", verdict(report, corpus), ' class="verdict"'),
+            *(_text("p", said) for said in [sampling(report)] if said),
             f"<noscript><pre>{escape(report_text(report, corpus))}</pre></noscript>",
             *(_section(title, data) for title, data in views.items()),
             *([_text("h2", "How the files were read")] if notes else []),

@@ -1,19 +1,25 @@
-"""An audit, or a cleaning, as plain data. Keys may be added; any other change takes a version."""
+"""An audit, or a cleaning, for `json_pieces`. Keys may be added; other changes take a version."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from enc2dec.audit import Cleaned
-from enc2dec.audit.records import SEVERITIES, Finding, Report
-from enc2dec.corpus import Corpus
+from enc2dec.audit.access import AnyCorpus, digest_of
+from enc2dec.audit.columns import row_type, steps
+from enc2dec.audit.numbering import Numbering
+from enc2dec.audit.records import SEVERITIES, Finding, Report, Sample
+from enc2dec.ragged import Ints
 
 VERSION = 1
 
 Record = dict[str, Any]
 
 
-def report_record(report: Report, corpus: Corpus) -> Record:
+def report_record(report: Report, corpus: AnyCorpus) -> Record:
     severities = [finding.severity for finding in report.findings]
     return {
         "format": "enc2dec-audit",
@@ -23,13 +29,16 @@ def report_record(report: Report, corpus: Corpus) -> Record:
         "summary": {severity: severities.count(severity) for severity in SEVERITIES},
         "findings": [_finding(finding) for finding in report.findings],
         "slips": [asdict(slip) for slip in report.slips],
-        "lines": corpus.lines.tolist(),
-        # JSON has no infinity.
-        "scores": [round(s, 4) if math.isfinite(s) else None for s in report.scores.tolist()],
+        "scores_sample": _sample(report),
+        "lines": _lines(corpus, np.arange(len(corpus), dtype=row_type(len(corpus)))),
+        "scores": (  # JSON has no infinity
+            [round(s, 4) if math.isfinite(s) else None for s in report.scores[step].tolist()]
+            for step in steps(len(report.scores))
+        ),
     }
 
 
-def cleaning_record(cleaned: Cleaned, corpus: Corpus) -> Record:
+def cleaning_record(cleaned: Cleaned, report: Report, corpus: AnyCorpus) -> Record:
     rules = [
         {
             "name": effect.name,
@@ -37,7 +46,7 @@ def cleaning_record(cleaned: Cleaned, corpus: Corpus) -> Record:
             "repaired": effect.changed,
             "rejected": effect.rejected,
             "alone": effect.only,
-            "lines": corpus.lines[effect.rows].tolist(),
+            "lines": _lines(corpus, effect.rows),
         }
         for effect in cleaned.effects
     ]
@@ -45,20 +54,32 @@ def cleaning_record(cleaned: Cleaned, corpus: Corpus) -> Record:
         "format": "enc2dec-clean",
         "version": VERSION,
         "corpus": _corpus(corpus),
-        "kept": len(cleaned.kept),
-        "repaired": len(cleaned.changes),
-        "rejected": len(cleaned.rejected),
+        **dict(zip(("kept", "repaired", "rejected"), cleaned.counts, strict=True)),
         "rules": rules,
+        "scores_sample": _sample(report),
     }
 
 
-def _corpus(corpus: Corpus) -> Record:
+def _sample(report: Report) -> Record | None:
+    return None if report.sample == Sample() else asdict(report.sample)
+
+
+def _lines(corpus: AnyCorpus, rows: Ints) -> Iterator[list[int]]:
+    index = Numbering.of(corpus).index
+    return (index.lines_of(rows[step]).tolist() for step in steps(len(rows)))
+
+
+def _corpus(corpus: AnyCorpus) -> Record:
     return {
         "name": corpus.name,
         "paths": list(dict.fromkeys(corpus.paths)),
+        "files": [
+            {"paths": list(dict.fromkeys(part.paths)), "lines_before": part.lines_before}
+            for part in Numbering.of(corpus).parts
+        ],
         "pairs": len(corpus),
         "line_counts": corpus.line_counts,
-        "digest": corpus.digest,
+        "digest": digest_of(corpus),
         "notes": [
             {"code": note.code, "message": str(note), "path": note.path, "lines": note.lines}
             for note in corpus.notes
@@ -74,9 +95,10 @@ def _finding(finding: Finding) -> Record:
         "count": finding.count,
         "message": finding.message,
         "remedy": finding.remedy,
-        "locations": [
-            {"path": place.path, "line": place.line, "side": place.side}
-            for place in finding.locations
-        ],
+        "locations": (
+            [{"path": path, "line": line, "side": place.side} for path, line in some]
+            for place in (*finding.places, *finding.elsewhere)
+            for some in place.located()
+        ),
         "examples": [asdict(example) for example in finding.examples],
     }

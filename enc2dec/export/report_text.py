@@ -7,16 +7,16 @@ from pathlib import PurePath
 import numpy as np
 
 from enc2dec.audit import Cleaned
-from enc2dec.audit.records import SEVERITIES, Example, Finding, Report
-from enc2dec.corpus import Corpus
-from enc2dec.errors import Note, name_lines
+from enc2dec.audit.access import AnyCorpus
+from enc2dec.audit.records import SEVERITIES, Example, Finding, Report, united
+from enc2dec.errors import Note
 from enc2dec.text import counted, percent, quoted, visible
 
 INDENT = " " * 9
 EXAMPLES = {"error": 2, "warning": 1, "note": 0}
 
 
-def verdict(report: Report, corpus: Corpus) -> str:
+def verdict(report: Report, corpus: AnyCorpus) -> str:
     """How much is wrong, in one sentence."""
     whole = _size(corpus, len(corpus))
     if not report.findings:
@@ -26,29 +26,40 @@ def verdict(report: Report, corpus: Corpus) -> str:
         counted(counts[severity], severity) for severity in SEVERITIES if counts[severity]
     ]
     kinds = f"{', '.join(most)} and {last}" if most else last
-    serious = [finding.rows for finding in report.findings if finding.severity != "note"]
+    serious = [at for found in report.findings if found.severity != "note" for at in found.places]
     if not serious:
         return f"No error or warning in {whole}, only {kinds}."
-    touched = len(np.unique(np.concatenate(serious)))
+    touched = len(united(serious))
     return (
         f"{kinds}. An error or warning touches {touched:,} of {whole} "
         f"({percent(touched / report.pairs)})."
     )
 
 
+def sampling(report: Report) -> str:
+    """What to say about scores whose model has not seen the whole corpus. Otherwise nothing."""
+    words, spelling = report.sample.words, report.sample.spelling
+    learnt = [f"words from {counted(words, 'pair')}"] * bool(words)
+    learnt += [f"spelling from {counted(spelling, 'sentence')}"] * bool(spelling)
+    return bool(learnt) * (
+        f"The scores' model was fitted on a seeded sample: {' and '.join(learnt)}. "
+        f"All {report.pairs:,} pairs were scored."
+    )
+
+
 def outcome(cleaned: Cleaned) -> str:
     """What cleaning does, in one sentence."""
-    kept, rejected = len(cleaned.kept), len(cleaned.rejected)
+    kept, changed, rejected = cleaned.counts
     return (
-        f"Of {_size(cleaned.kept, kept + rejected)}, cleaning keeps {kept:,}, repairing "
-        f"{len(cleaned.changes):,} of them, and rejects {rejected:,} "
+        f"Of {_size(cleaned.corpus, kept + rejected)}, cleaning keeps {kept:,}, repairing "
+        f"{changed:,} of them, and rejects {rejected:,} "
         f"({percent(rejected / (kept + rejected))})."
     )
 
 
-def report_text(report: Report, corpus: Corpus, examples: int | None = None) -> str:
+def report_text(report: Report, corpus: AnyCorpus, examples: int | None = None) -> str:
     """Unless a number of `examples` is given, the more serious a finding, the more it shows."""
-    lines = [f"{corpus.name}: {verdict(report, corpus)}"]
+    lines = [f"{corpus.name}: {verdict(report, corpus)}", *filter(None, [sampling(report)])]
     paths = {path for read in (corpus, *report.against) for path in read.paths}
     short = {path: PurePath(path).name for path in paths}
     names = short if len(set(short.values())) == len(paths) else {}
@@ -58,13 +69,13 @@ def report_text(report: Report, corpus: Corpus, examples: int | None = None) -> 
     return "\n".join(map(visible, lines))
 
 
-def reading_notes(corpus: Corpus, report: Report) -> list[Note]:
+def reading_notes(corpus: AnyCorpus, report: Report) -> list[Note]:
     """What reading guessed about each file, without what a finding says better."""
     notes = [note for read in (corpus, *report.against) for note in read.notes]
     return [note for note in notes if note.code not in ("empty-side", "uneven")]
 
 
-def _size(corpus: Corpus, rows: int) -> str:
+def _size(corpus: AnyCorpus, rows: int) -> str:
     return counted(rows, "line" if corpus.monolingual else "pair")
 
 
@@ -75,10 +86,11 @@ def _finding(
     yield f"{finding.severity:<{len(INDENT)}}{finding.code}{guess}: {finding.message}"
     for place in (*finding.places, *finding.elsewhere):
         side = {"src": " (source)", "trg": " (target)", "both": ""}[place.side] * (not monolingual)
-        lines = name_lines(np.sort(place.lines).tolist())
+        lines = place.numbering.name(np.sort(place.rows), place.side)
         yield f"{INDENT}{names.get(place.path, place.path)}{side}, {lines}"
     for example in finding.examples[:examples]:
-        yield f"{INDENT}{example.line}: {_example(example, monolingual)}"
+        file = f"{example.path}, line " * finding.places[0].numbering.several
+        yield f"{INDENT}{file}{example.line}: {_example(example, monolingual)}"
     yield f"{INDENT}Remedy: {finding.remedy}"
 
 

@@ -1,6 +1,5 @@
 """The Audit page's bar: what to audit, which files to compare it with, and the reports."""
 
-import json
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +10,10 @@ from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Upload
 from enc2dec.corpus.question import Unclear
 from enc2dec.errors import Enc2DecError
+from enc2dec.export.cleaned import encoded
 from enc2dec.export.report_html import report_html
 from enc2dec.export.report_json import report_record
+from enc2dec.export.streamed_json import json_pieces
 from enc2dec.text import counted
 from enc2dec.ui import background, controls, draw
 from enc2dec.ui.audit_jobs import read_uneven
@@ -54,8 +55,8 @@ def choices() -> None:
 def downloads(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
     makers = {
-        "HTML": lambda: report_html(report, corpus).encode("utf-8", "backslashreplace"),
-        "JSON": lambda: json.dumps(report_record(report, corpus)).encode(),
+        "HTML": lambda: encoded(report_html(report, corpus)),
+        "JSON": lambda: encoded("".join(json_pieces(report_record(report, corpus)))),
     }
     for kind, make in makers.items():  # called only on a click: they can be megabytes
         st.download_button(

@@ -11,9 +11,10 @@ from enc2dec.charts.view import View
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Upload, read_corpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.export.cleaned import Format, corpus_files, default_names
+from enc2dec.export.cleaned import corpus_files, default_names, encoded
 from enc2dec.export.rejects import rejects_text
 from enc2dec.export.report_text import outcome
+from enc2dec.export.spellings import Format
 from enc2dec.progress import Progress
 
 REJECTS = ("rejected.jsonl", "rejected.csv")
@@ -55,8 +56,5 @@ def clean(
         texts, notes = kept.texts | texts, kept.notes
     except Enc2DecError as error:  # the losses are still worth seeing
         notes = (f"There is no cleaned file: {error.cause}. {error.remedy}",)
-    packed = {
-        name: zlib.compress(text.encode("utf-8", "backslashreplace"), 1)
-        for name, text in texts.items()
-    }
+    packed = {name: zlib.compress(encoded(text), 1) for name, text in texts.items()}
     return Cleaning(outcome(cleaned), cleaning_view(cleaned, report, corpus), notes, packed)

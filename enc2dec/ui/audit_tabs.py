@@ -2,7 +2,7 @@
 
 from enc2dec.charts.audit import findings_view, rows_with, scores_view, worst_first
 from enc2dec.charts.slips import describe, slips_view
-from enc2dec.export.report_text import reading_notes, verdict
+from enc2dec.export.report_text import reading_notes, sampling, verdict
 from enc2dec.text import counted, percent
 from enc2dec.ui import audits, draw
 from enc2dec.ui.audits import Audit
@@ -35,7 +35,7 @@ def findings_tab(audit: Audit) -> None:
 
 def scores_tab(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
-    order = worst_first(report, corpus)
+    order = worst_first(report)
     if not len(order):
         draw.takeaway(ONE_SIDE if corpus.monolingual else "No pair has a score.")
         return audits.show_code("print(len(report.scores))")
@@ -46,7 +46,7 @@ def scores_tab(audit: Audit) -> None:
         f"({percent(flagged / len(corpus))})."
     )
     audit.draw(scores_view(report, corpus), "audit_scores")
-    draw.say(SCORES)
+    draw.say(f"{SCORES} {sampling(report)}".rstrip())
     audits.show_code(
         "order = report.scores.argsort(kind='stable')",
         "for row in order[~corpus.blank[order]][:10]:",

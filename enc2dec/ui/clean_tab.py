@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from enc2dec.audit import CLEANING, Report
-from enc2dec.export.cleaned import Format, formats_for
+from enc2dec.export.cleaned import formats_for
+from enc2dec.export.spellings import Format
 from enc2dec.ui import audit_jobs, audits, background, controls, draw
 from enc2dec.ui.audits import Audit
 

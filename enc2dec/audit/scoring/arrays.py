@@ -10,6 +10,7 @@ from enc2dec.ragged import Bools, Ints
 
 Floats = NDArray[np.floating]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_DRAWN = 2**19  # no budget here buys more items, so the rest need not be shuffled
 
 
 def hashed(keys: Ints, bits: int) -> Ints:
@@ -55,19 +56,23 @@ def batches(costs: Ints, budget: int) -> Iterator[slice]:
     >>> [(part.start, part.stop) for part in batches(np.array([2, 2, 2, 9]), 5)]
     [(0, 2), (2, 3), (3, 4)]
     """
-    cuts = np.flatnonzero(firsts(np.cumsum(costs) // budget)).tolist()
+    spent = np.cumsum(costs)
+    spent //= budget
+    cuts = np.flatnonzero(firsts(spent)).tolist()
     return (slice(*ends) for ends in pairwise([*cuts, len(costs)]))
 
 
 def sample(costs: Ints, budget: int) -> Ints:
     """A seeded choice of items, in order, that cost at most `budget`: all of them if they fit."""
-    order = np.random.default_rng(0).permutation(len(costs))
+    random, many = np.random.default_rng(0), len(costs) > _DRAWN
+    order = random.choice(len(costs), _DRAWN, False) if many else random.permutation(len(costs))
     return np.sort(order[np.cumsum(costs[order]) <= budget])
 
 
 def spread(values: Floats, least: float) -> float:
     """The standard deviation as the median deviation implies it, which outliers cannot inflate."""
-    return max(least, 1.4826 * float(np.median(np.abs(values - np.median(values)))))
+    deviations = np.abs(values - np.median(values))
+    return max(least, 1.4826 * float(np.median(deviations, overwrite_input=True)))
 
 
 def sums(values: np.ndarray, lengths: Ints) -> np.ndarray:

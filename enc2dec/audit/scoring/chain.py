@@ -11,8 +11,12 @@ JUMP = 10.0
 _LARGE = 150_000  # matches that plain Python chains in about the time that numba takes to load
 
 
-def best_chain(src: Ints, trg: Ints, evidence: Floats, counts: tuple[int, int]) -> Ints:
+def best_chain(
+    src: Ints, trg: Ints, evidence: Floats, counts: tuple[int, int], times: float = 1
+) -> Ints:
     """The matches with the most evidence, less jumps, that move forward on both sides.
+
+    `times` is how many such chains the corpus may need, which decides whether to compile.
 
     >>> src, trg = np.array([0, 1, 2, 1, 2]), np.array([0, 1, 2, 2, 3])
     >>> best_chain(src, trg, np.array([12.0, -4, -4, 12, 12]), (3, 4)).tolist()
@@ -26,7 +30,7 @@ def best_chain(src: Ints, trg: Ints, evidence: Floats, counts: tuple[int, int]) 
     before = np.searchsorted(keys, keys - width + 1)
     before[keys[before] != keys - width + 1] = -1
     totals, tree = evidence[order] + JUMP * (keys == 0), np.full(width + 1, -1)
-    kernel_for(_link, large=len(src) > _LARGE)(trg, totals, before, tree)
+    kernel_for(_link, large=len(src) * times > _LARGE)(trg, totals, before, tree)
     at_end = (src == counts[0] - 1) | (trg == counts[1] - 1)
     chain, links = [int(np.argmax(totals + JUMP * at_end))], before.tolist()
     while links[chain[-1]] >= 0:

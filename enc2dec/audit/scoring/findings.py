@@ -1,43 +1,43 @@
 """The statistical results, put into words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from enc2dec.audit.records import Finding, Severity, Side, Slip
+from enc2dec.audit.columns import row_type, rows_of
+from enc2dec.audit.numbering import Numbering
+from enc2dec.audit.records import Finding, Side, Slip
 from enc2dec.audit.scoring.arrays import Floats
-from enc2dec.audit.scoring.runs import Run
 from enc2dec.audit.scoring.strays import Strays
-from enc2dec.corpus import Corpus
+from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import counted
 
 _NAMED = 3  # slips that a message spells out
 _SERIOUS = 20  # slipped lines that make an error, not a warning
 _WIDESPREAD = 0.01  # below this share, doubtful pairs are a note: every corpus has some
+_guess = partial(Finding.at, heuristic=True)
 
 
-def as_slip(corpus: Corpus, run: Run) -> Slip:
-    first, last = run.start, run.stop - 1
-    return Slip(corpus.paths[1], corpus[first].line, corpus[last].line, run.offset, first, last)
-
-
-def slip_finding(corpus: Corpus, slips: Sequence[Slip]) -> Finding:
+def slip_finding(corpus: ShardedCorpus, slips: Sequence[Slip]) -> Finding:
     longest = sorted(slips, key=lambda slip: slip.first_row - slip.last_row)[:_NAMED]
-    message = "; ".join(_describe(slip) for slip in slips if slip in longest)
+    message = "; ".join(slip.description for slip in slips if slip in longest)
     if len(slips) > _NAMED:
         message += f"; and there are {len(slips):,} slips in all"
     # Each slip's first row leads, so that the examples show where the slips start.
-    starts = {slip.first_row: slip for slip in slips}
-    rest = [np.arange(slip.first_row + 1, slip.last_row + 1) for slip in slips]
+    narrow = row_type(len(corpus))
+    starts = np.array([slip.first_row for slip in slips], narrow)
+    rest = [np.arange(slip.first_row + 1, slip.last_row + 1, dtype=narrow) for slip in slips]
 
     def detail(row: int, side: Side) -> str:
         slip = next(slip for slip in slips if slip.first_row <= row <= slip.last_row)
-        return f"its translation seems to be on line {corpus[row + slip.offset].line}"
+        line = Numbering.of(corpus).name([row + slip.offset], "trg")
+        return f"its translation seems to be on {line}"
 
     return _guess(
         corpus,
-        {"both": np.concatenate([list(starts), *rest])},
+        {"both": np.concatenate([starts, *rest])},
         "slip",
         "error" if sum(map(len, rest)) + len(slips) >= _SERIOUS else "warning",
         f"The sides seem to be out of step: {message}.",
@@ -47,14 +47,8 @@ def slip_finding(corpus: Corpus, slips: Sequence[Slip]) -> Finding:
     )
 
 
-def _describe(slip: Slip) -> str:
-    distance = "one line" if abs(slip.offset) == 1 else counted(abs(slip.offset), "line")
-    way = "ahead" if slip.offset > 0 else "behind"
-    return f"from line {slip.first_line} to {slip.last_line} the target is {distance} {way}"
-
-
-def swapped_finding(corpus: Corpus, strays: Strays) -> Finding:
-    rows = np.flatnonzero(strays.swapped)
+def swapped_finding(corpus: ShardedCorpus, strays: Strays) -> Finding:
+    rows = rows_of(strays.swapped)
     return _guess(
         corpus,
         {"both": rows},
@@ -65,7 +59,7 @@ def swapped_finding(corpus: Corpus, strays: Strays) -> Finding:
     )
 
 
-def language_finding(corpus: Corpus, strays: Strays, scores: Floats) -> Finding:
+def language_finding(corpus: ShardedCorpus, strays: Strays, scores: Floats) -> Finding:
     src, trg = (strays.crossed[side] | strays.foreign[side] for side in (0, 1))
     count = int(np.count_nonzero(src | trg))
 
@@ -85,7 +79,7 @@ def language_finding(corpus: Corpus, strays: Strays, scores: Floats) -> Finding:
     )
 
 
-def translation_finding(corpus: Corpus, bad: Bools, scores: Floats, sampled: int) -> Finding:
+def translation_finding(corpus: ShardedCorpus, bad: Bools, scores: Floats, sampled: int) -> Finding:
     rows = _worst_first(bad, scores)
     source = f"a sample of {sampled:,} of this corpus's pairs" if sampled else "this corpus"
     return _guess(
@@ -101,7 +95,7 @@ def translation_finding(corpus: Corpus, bad: Bools, scores: Floats, sampled: int
     )
 
 
-def unrelated_finding(corpus: Corpus, rows: Ints) -> Finding:
+def unrelated_finding(corpus: ShardedCorpus, rows: Ints) -> Finding:
     return _guess(
         corpus,
         {"both": rows},
@@ -113,19 +107,6 @@ def unrelated_finding(corpus: Corpus, rows: Ints) -> Finding:
     )
 
 
-def _guess(
-    corpus: Corpus,
-    rows: Mapping[Side, Ints],
-    code: str,
-    severity: Severity,
-    message: str,
-    remedy: str,
-    detail: Callable[[int, Side], str] = lambda row, side: "",
-) -> Finding:
-    message += " This is a heuristic."
-    return Finding.at(corpus, rows, code, severity, message, remedy, heuristic=True, detail=detail)
-
-
 def _worst_first(flags: Bools, scores: Floats) -> Ints:
-    rows = np.flatnonzero(flags)
+    rows = rows_of(flags)
     return rows[np.argsort(scores[rows], kind="stable")]

@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enc2dec.audit.scoring.arrays import Floats, firsts, hashed, owners, sample, spread, sums
-from enc2dec.audit.scoring.letters import LETTER, MAX_CHARACTERS, Letters, line_lengths, packed
+from enc2dec.audit.scoring.arrays import Floats, firsts, hashed, owners, spread, sums
+from enc2dec.audit.scoring.letters import LETTER, Letters, packed
 from enc2dec.ragged import Bools, Ints
 
-MAX_LEARNT = 2**19
-"""The most characters of a column that are learnt from."""
 _BITS = 16
 _SPACE = np.uint16(ord(" "))
 
@@ -35,7 +33,7 @@ class Spelling:
         """How far each line's fit is below the column's usual, in standard deviations."""
         read = self.letters > 0
         if not read.any():
-            return np.zeros(len(read))
+            return np.zeros(len(read), np.float32)
         usual = np.median(self.fit[read] / self.letters[read])
         # Chance grows as the root of the length, so one odd word does not make a line foreign.
         shortfall = (usual * self.letters - self.fit) / np.sqrt(self.letters + 5)
@@ -53,28 +51,25 @@ class _Grams(NamedTuple):
     per_line: Ints
 
 
-def spell(src: Sequence[str], trg: Sequence[str]) -> tuple[Spelling, Spelling]:
-    """
-    >>> src = ["the cat and the hat", "the hat and the rat", "и кот и кит"]
-    >>> trg = ["и кот и кит", "и кит и крот", "the rat and the cat"]
-    >>> [(side.margin > 0).tolist() for side in spell(src, trg)]
-    [[True, True, False], [True, True, False]]
-    """
-    learnt = [_grams(Letters.of(_some(lines))) for lines in (src, trg)]
+def learn_spelling(src: Sequence[str], trg: Sequence[str]) -> list[Ints]:
+    """Each column's counts of letters and of triples."""
+    learnt = [_grams(Letters.of(list(dict.fromkeys(lines)))) for lines in (src, trg)]
     native = [_in_usual_script(grams) for grams in learnt]
     counts = [_count(grams, lines) for grams, lines in zip(learnt, native, strict=True)]
     # Count again without the lines that fit worst, or foreign lines would vouch for each other.
     kept = [_usual(_judge([learnt[side]], counts[side], counts[1 - side])) for side in (0, 1)]
-    counts = [_count(learnt[side], native[side] & kept[side]) for side in (0, 1)]
-    return (
-        _judge(map(_grams, Letters.in_batches(src)), counts[0], counts[1]),
-        _judge(map(_grams, Letters.in_batches(trg)), counts[1], counts[0]),
-    )
+    return [_count(learnt[side], native[side] & kept[side]) for side in (0, 1)]
 
 
-def _some(lines: Sequence[str]) -> list[str]:
-    rows = sample(np.minimum(line_lengths(lines), MAX_CHARACTERS) + 1, MAX_LEARNT)
-    return list(dict.fromkeys(lines[row] for row in rows.tolist()))
+def spell(lines: Sequence[str], own: Ints, other: Ints) -> Spelling:
+    """Some lines, by the counts of their own column and of the other.
+
+    >>> src = ["the cat and the hat", "the hat and the rat", "и кот и кит"]
+    >>> trg = ["и кот и кит", "и кит и крот", "the rat and the cat"]
+    >>> (spell(src, *learn_spelling(src, trg)).margin > 0).tolist()
+    [True, True, False]
+    """
+    return _judge(map(_grams, Letters.in_batches(lines)), own, other)
 
 
 def _in_usual_script(grams: _Grams) -> Bools:
@@ -126,5 +121,5 @@ def _judge(parts: Iterable[_Grams], own: Ints, other: Ints) -> Spelling:
             sums(logs[0].take(singles) + logs[1].take(triples), per_line)
             for logs in (own_logs, other_logs)
         )
-        found.append((per_line, fit, fit - rival))
+        found.append((per_line.astype(np.uint16), fit, fit - rival))
     return Spelling(*map(np.concatenate, zip(*found, strict=True)))

@@ -25,16 +25,18 @@ class Lengths:
     src: Floats
     trg: Floats
     """Scaled to the source, so that a Chinese side compares with an English one."""
+    scale: float
     error: float
     chance: float
     """How far the two sides differ in the corpus's pairs, and in pairs made at random."""
 
     @classmethod
     def fit(cls, src: Floats, trg: Floats, src_rows: Ints, trg_rows: Ints) -> "Lengths":
-        trg = trg * np.median(src[src_rows] / trg[trg_rows])
+        scale = float(np.median(src[src_rows] / trg[trg_rows]))
+        trg = trg * scale
         error = spread(src[src_rows] - trg[trg_rows], least=0.25)
         chance = np.hypot(spread(src[src_rows], 0), spread(trg[trg_rows], 0))
-        return cls(src, trg, error, max(error, float(chance)))
+        return cls(src, trg, scale, error, max(error, float(chance)))
 
     def misfit(self, src_rows: Ints, trg_rows: Ints) -> Floats:
         """How much less likely these lengths are than a perfect fit, in nats."""

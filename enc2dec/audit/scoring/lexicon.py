@@ -1,6 +1,7 @@
 """How much better than chance the words of one line explain the words of another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,18 +30,21 @@ class Words(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """A hash table of links, and for each stem what to expect on the other side."""
+    """Links between stems, and for each stem what to expect on the other side."""
 
     stems: Stems
-    keys: Ints
+    left: Ints
+    right: Ints
+    """Each link's source stem and target stem, weakest link first."""
     lifts: Floats
-    """How many times more often than by chance the link in each slot occurs."""
+    """How many times more often than by chance each link occurs."""
     unexplained: tuple[Floats, Floats]
     """For each side and stem, how often nothing on the other side accounts for it."""
-    best: Ints
-    """Each source stem's likeliest translation: itself, if none is known."""
-    sampled: int
-    """How many pairs it learnt from, if there were too many to use all. Otherwise 0."""
+    copy_rates: Floats
+    """For each class, how often a rare stem is its own translation."""
+    learnt_from: int
+    sampled: bool
+    """How many pairs it learnt from, and whether it was given too many to use all."""
 
     @classmethod
     def fit(cls, stems: Stems, src_rows: Ints, trg_rows: Ints) -> "Lexicon":
@@ -55,23 +59,48 @@ class Lexicon:
         strong &= links.src != links.trg
         left = np.concatenate([links.src[strong], np.arange(size)])
         right = np.concatenate([links.trg[strong], np.arange(size)])
-        counts = np.concatenate([links.counts[strong], _copies(src, trg, stems.classes)])
+        copies, rates = _copies(src, trg, stems.classes)
+        counts = np.concatenate([links.counts[strong], copies])
         src_gaps, trg_gaps = (
             1 - np.minimum(np.bincount(ids, counts) / seen, _SUREST)
             for ids, seen in ((left, src_seen), (right, trg_seen))
         )
-        # Weakest first: where two links want one slot, or one source stem, the last is kept.
         order = np.argsort(counts / (src_seen[left] + trg_seen[right]), kind="stable")
         left, right, counts = left[order], right[order], counts[order]
-        best = np.arange(size)
-        best[left] = right
-        bits = (8 * len(left)).bit_length()
-        keys, lifts = np.full(2**bits, -1), np.zeros(2**bits, np.float32)
-        slots = hashed(left * size + right, bits)
-        keys[slots] = left * size + right
-        lifts[slots] = counts * len(chosen) / (src_seen[left] * trg_seen[right])
-        sampled = len(chosen) if len(chosen) < len(distinct) else 0
-        return cls(stems, keys, lifts, (src_gaps, trg_gaps), best, sampled)
+        lifts = counts * len(chosen) / (src_seen[left] * trg_seen[right])
+        gaps, sampled = (src_gaps, trg_gaps), len(chosen) < len(distinct)
+        return cls(stems, left, right, lifts, gaps, rates, len(chosen), sampled)
+
+    def over(self, stems: Stems) -> "Lexicon":
+        """For other lines, whose numbering continues ours. A new stem can only be copied."""
+        new = np.arange(len(self.stems.classes), len(stems.classes))
+        rates = self.copy_rates[stems.classes[new]]
+        src, trg = (np.append(gaps, 1 - np.minimum(rates, _SUREST)) for gaps in self.unexplained)
+        left, right = np.append(new, self.left), np.append(new, self.right)
+        lifts = np.append(rates * self.learnt_from, self.lifts)
+        return replace(
+            self, stems=stems, left=left, right=right, lifts=lifts, unexplained=(src, trg)
+        )
+
+    @cached_property
+    def best(self) -> Ints:
+        """Each source stem's likeliest translation, which is its last link."""
+        best = np.arange(len(self.stems.classes))
+        best[self.left] = self.right
+        return best
+
+    @cached_property
+    def _table(self) -> tuple[Ints, Floats]:
+        """A hash table of the links' keys and lifts. Where two want one slot, the last is kept."""
+        wanted = self.left * len(self.stems.classes) + self.right
+        bits = (8 * len(wanted)).bit_length()
+        keys, lifts, slots = (
+            np.full(2**bits, -1),
+            np.zeros(2**bits, np.float32),
+            hashed(wanted, bits),
+        )
+        keys[slots], lifts[slots] = wanted, self.lifts
+        return keys, lifts
 
     def compare(self, src_rows: Ints, trg_rows: Ints) -> Words:
         """Each of these source lines against the target line beside it."""
@@ -90,9 +119,10 @@ class Lexicon:
         rows = owners(src.lengths)
         at_src, at_trg = owners(trg.lengths[rows]), ranges(trg.offsets[rows], trg.lengths[rows])
         keys = (src.ids.astype(np.int64) * len(self.best)).take(at_src) + trg.ids.take(at_trg)
-        slots = hashed(keys, len(self.keys).bit_length() - 1)
-        hits = np.flatnonzero(self.keys.take(slots) == keys)
-        lifts = self.lifts.take(slots[hits])
+        known, lifts = self._table
+        slots = hashed(keys, len(known).bit_length() - 1)
+        hits = np.flatnonzero(known.take(slots) == keys)
+        lifts = lifts.take(slots[hits])
         return [
             np.log(gaps[side.ids] + np.bincount(at[hits], lifts, len(side.ids)))
             for side, at, gaps in zip((src, trg), (at_src, at_trg), self.unexplained, strict=True)
@@ -107,7 +137,7 @@ def _distinct(stems: Stems, src_rows: Ints, trg_rows: Ints) -> Ints:
     return np.sort(np.unique(src[src_rows] + trg[trg_rows], return_index=True)[1])
 
 
-def _copies(src: Ragged, trg: Ragged, classes: Ints) -> Floats:
+def _copies(src: Ragged, trg: Ragged, classes: Ints) -> tuple[Floats, Floats]:
     """How often each stem is its own translation, as names and numbers are.
 
     One witness is left out here too. In its place goes the rate for rare stems of its class.
@@ -117,5 +147,6 @@ def _copies(src: Ragged, trg: Ragged, classes: Ints) -> Floats:
     both = np.bincount(tagged[1:][tagged[1:] == tagged[:-1]] % size, minlength=size)
     seen = np.bincount(tagged % size, minlength=size) / 2
     rare = seen <= 2
-    rates = (np.bincount(classes, both * rare) + 0.5) / (np.bincount(classes, seen * rare) + 1)
-    return np.maximum(both - 1, 0) + rates[classes]
+    copied, met = (np.bincount(classes, of * rare, NUMBER + 1) for of in (both, seen))
+    rates = (copied + 0.5) / (met + 1)
+    return np.maximum(both - 1, 0) + rates[classes], rates

@@ -6,13 +6,19 @@ But the rhythm of long and short lines survives translation, and shows where to 
 
 import numpy as np
 
+from enc2dec.audit.columns import row_type
 from enc2dec.audit.scoring.arrays import Floats
 from enc2dec.ragged import Ints
 
 WINDOW = 64
 REACH = 2000
+MAX_WINDOWS = 4096
+"""In a longer corpus, each window stands for the rows up to the next."""
 # Correlations. By chance, a window's is within about 1 / sqrt(WINDOW) = 0.125 of zero.
 _IN_STEP, _FOUND = 0.4, 0.6
+# After this many rows and windows out of step, they are sought in the whole target, a few times.
+_LOST_ROWS, _LOST_WINDOWS, _SEARCHES = 2048, 4, 16
+_LONG, _FOUND_ANYWHERE = 1024, 0.3
 
 
 def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
@@ -22,15 +28,18 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
     >>> rough_offsets(sizes[:-7], sizes[7:])[[64, 192]].tolist()
     [-7, -7]
     """
-    offsets = np.zeros(len(src_sizes), np.int64)
+    offsets = np.zeros(len(src_sizes), row_type(max(len(src_sizes), len(trg_sizes))))
     width = min(WINDOW, min(len(src_sizes), len(trg_sizes)) // 3)
     if width < 10:
         return offsets
     src, trg = _rhythm(src_sizes), _rhythm(trg_sizes)
-    norms = np.sqrt(np.convolve(trg**2, np.ones(width), "valid") + 1e-9)
+    norms = np.sqrt(np.convolve(trg**2, np.ones(width, np.float32), "valid") + 1e-9)
     last, surplus = 0, len(trg) - len(src)
     far = min(REACH, width**2 // 2)  # a short window would match somewhere by chance
-    for first in range(0, len(src), width):
+    step = max(width, -(-len(src) // MAX_WINDOWS))
+    patience = max(_LOST_ROWS, _LOST_WINDOWS * step)
+    lost_from, due, searches_left = 0, patience, _SEARCHES
+    for first in range(0, len(src), step):
         start = min(first, len(src) - width)
         window = src[start : start + width]
         window = window / (np.linalg.norm(window) + 1e-9)
@@ -41,15 +50,35 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
             if low < high:
                 fits = np.correlate(trg[low : high + width - 1], window) / norms[low:high]
                 if fits.max() >= enough:
-                    offsets[first : first + width] = last = low + int(fits.argmax()) - start
+                    offsets[first : first + step] = last = low + int(fits.argmax()) - start
+                    if not reach:
+                        lost_from, due = first, patience
                     break
         else:  # no telling, so try the offsets at the files' two ends by turns: half will be right
-            offsets[first : first + width] = surplus * (first // width % 2)
+            offsets[first : first + step] = surplus * (first // step % 2)
+        if first - lost_from >= due and searches_left:
+            due, searches_left = 2 * due, searches_left - 1
+            if (place := _anywhere(src[start - _LONG : start], trg)) is not None:
+                offsets[lost_from + step : first + step] = last = place - (start - _LONG)
     return offsets
+
+
+def _anywhere(window: Floats, trg: Floats) -> int | None:
+    """Where a long window fits the target, if it does. The FFT correlates a part at a time."""
+    size, energy = 2**16, float(window @ window) + 1e-9
+    spectrum, best, place = np.fft.rfft(window, size).conj(), _FOUND_ANYWHERE, None
+    for start in range(0, len(trg) - len(window) + 1, size - len(window)):
+        part = trg[start : start + size]
+        fits = np.fft.irfft(np.fft.rfft(part, size) * spectrum)[: len(part) - len(window) + 1]
+        there = part[fits.argmax() :][: len(window)]
+        fit = float(fits.max()) / (energy * (float(there @ there) + 1e-9)) ** 0.5
+        if fit > best:
+            best, place = fit, start + int(fits.argmax())
+    return place
 
 
 def _rhythm(sizes: Ints) -> Floats:
     """Each line's length against its neighbours', so that a file sorted by length has no trend."""
-    logs: Floats = np.log(sizes + 10.0)
-    logs -= np.convolve(np.pad(logs, 4, "edge"), np.ones(9) / 9, "valid")
+    logs: Floats = np.log(sizes + 10, dtype=np.float32)
+    logs -= np.convolve(np.pad(logs, 4, "edge"), np.full(9, 1 / 9, np.float32), "valid")
     return logs

@@ -38,17 +38,21 @@ class Stems:
     trg: Ragged
     classes: Ints
     """For each id: WORD, NAME (always with a capital) or NUMBER."""
+    hashes: Ints
 
     @classmethod
-    def of(cls, src: Sequence[str], trg: Sequence[str]) -> "Stems":
+    def of(cls, src: Sequence[str], trg: Sequence[str], known: "Stems | None" = None) -> "Stems":
+        """The stems that are `known` keep their ids and classes, and the others come after."""
         seen = np.zeros((3, 2**_BITS), bool)
         sides = [_read(lines, seen) for lines in (src, trg)]
-        present = np.flatnonzero(seen[WORD] | seen[NAME] | seen[NUMBER])
+        hashes, classes = (known.hashes, known.classes) if known else np.empty((2, 0), np.int64)
+        seen[:, hashes] = False
+        new = np.flatnonzero(seen[WORD] | seen[NAME] | seen[NUMBER])
+        hashes, classes = np.append(hashes, new), np.append(classes, seen[:, new].argmax(axis=0))
         ids = np.zeros(2**_BITS, np.int32)
-        ids[present] = np.arange(len(present))
-        classes = seen[:, present].argmax(axis=0)
+        ids[hashes] = np.arange(len(hashes))
         src_stems, trg_stems = (Ragged(ids[side.ids], side.offsets) for side in sides)
-        return cls(src_stems, trg_stems, classes)
+        return cls(src_stems, trg_stems, classes, hashes)
 
 
 def _read(lines: Sequence[str], seen: np.ndarray) -> Ragged:

@@ -38,7 +38,8 @@ def find_strays(src: Spelling, trg: Spelling, evidence: Floats, open_rows: Bools
     src_usual, trg_usual = src.usual_margin(), trg.usual_margin()
     if min(src_usual, trg_usual) > _ALIKE:
         # At least half as much like the other column as that column's own lines are.
-        src_half, trg_half = src.letters * trg_usual / 2, trg.letters * src_usual / 2
+        src_half = src.letters * np.float32(trg_usual / 2)
+        trg_half = trg.letters * np.float32(src_usual / 2)
         swapped = open_rows & (src.margin < 0) & (trg.margin < 0)
         swapped &= -(src.margin + trg.margin) > np.maximum(src_half + trg_half, _SURE)
         src_crossed = open_rows & ~swapped & (-src.margin > np.maximum(src_half, _SURE))
