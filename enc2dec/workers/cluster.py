@@ -3,11 +3,13 @@
 import logging
 import os
 import pickle
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from typing import Any
 from uuid import uuid4
 
@@ -18,8 +20,8 @@ from enc2dec.workers.base import T, Workers, in_order, pickled, run_job
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 120.0
 """How long the cluster may be without any worker."""
-# Pickles cross between the first four, and the others decide how text is split.
-_MUST_MATCH = ("python", "distributed", "enc2dec", "numpy", "nltk", "regex", "sentencepiece")
+# Pickles cross between the first two, and the others decide how text is split.
+_MUST_MATCH = ("distributed", "numpy", "nltk", "regex", "sentencepiece")
 
 
 class ClusterWorkers(Workers):
@@ -85,14 +87,15 @@ class ClusterWorkers(Workers):
         return int(threads)
 
     def _check_versions(self) -> None:
-        found = self._client.get_versions(packages=list(_MUST_MATCH[2:]))
-        places = {f"the worker at {address}": each for address, each in found["workers"].items()}
-        for place, versions in {"the scheduler": found["scheduler"], **places}.items():
-            for package in _MUST_MATCH:
-                here, there = (_version(each, package) for each in (found["client"], versions))
-                if here != there:
-                    cause = f"{place} has {package} {there}, but this machine has {here}"
-                    raise Enc2DecError(cause, "Install the same versions on every machine.")
+        here, remedy = _versions(), "Install the same versions on every machine."
+        for worker, found in self._client.run(_versions, on_error="return").items():
+            if isinstance(found, Exception):
+                cause = f"the worker at {worker} lacks this version of enc2dec ({found})"
+                raise Enc2DecError(cause, remedy)
+            for name in here:
+                if (there := found.get(name)) != here[name]:
+                    cause = f"the worker at {worker} has {name} {there}"
+                    raise Enc2DecError(f"{cause}, but this machine has {here[name]}", remedy)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -128,9 +131,12 @@ def _connect(address: str) -> Any:
         raise Enc2DecError(f"no dask scheduler answers at {address}", remedy) from None
 
 
-def _version(versions: dict[str, Any], package: str) -> str:
-    version = versions["packages"].get(package) or "not at all"
-    return ".".join(version.split(".")[:2]) if package == "python" else version
+def _versions() -> dict[str, str]:
+    own = {
+        "Python": "{}.{}".format(*sys.version_info),
+        "enc2dec": sys.modules["enc2dec"].__version__,
+    }
+    return own | {name: version(name) for name in _MUST_MATCH}
 
 
 def _first_missing(paths: list[str]) -> str | None:

@@ -48,7 +48,7 @@ class LocalWorkers(Workers):
             path = Path(file.name)
         try:
             path.write_bytes(job)
-            submit = partial(self._pool.submit, run_job, file.name, path.read_bytes)
+            submit = partial(_submit, self._pool, run_job, file.name, path.read_bytes)
             yield from in_order(submit, items, self.count + 2, Future.result)
         except BrokenProcessPool:
             self.close()
@@ -56,6 +56,17 @@ class LocalWorkers(Workers):
             raise Enc2DecError(cause, "Run it again with fewer (--workers 1).") from None
         finally:
             path.unlink()
+
+
+def _submit(pool: ProcessPoolExecutor, *call: Any) -> "Future[Any]":
+    """This may start a process, which inherits the mask: Ctrl-C cannot break into its imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        return pool.submit(*call)
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return pool.submit(*call)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start() -> None:

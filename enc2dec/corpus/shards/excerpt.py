@@ -25,6 +25,8 @@ class Excerpt:
     @staticmethod
     def of(file: OnDisk, encoding: str | None) -> "Excerpt":
         head = file.read(0, BLOCK)
+        if file.size <= BLOCK:
+            return Excerpt(Upload(file.name, head))
         if wide := wide_encoding(head, encoding):
             return Excerpt(Upload(file.name, _whole_characters(head, wide)))
         end = b"\n" if b"\n" in head or b"\r" not in head else b"\r"
@@ -94,4 +96,4 @@ def _is_utf8(data: bytes) -> bool:
 def _whole_characters(head: bytes, encoding: str) -> bytes:
     """A block may end between the two halves of a UTF-16 character."""
     last = head[-1:] if encoding.endswith("le") else head[-2:-1]
-    return head[:-2] if len(head) == BLOCK and b"\xd8" <= last <= b"\xdb" else head
+    return head[:-2] if b"\xd8" <= last <= b"\xdb" else head

@@ -55,10 +55,10 @@ def read_head(files: list[OnDisk], options: Options, lines: int = HEAD_LINES) ->
     count = min([lines + (options.skip_rows or 0), *cut_short])
     if not count:
         raise unstreamable("its first line has no end", first.name)
-    documents = documents_of([head.upload(count) for head in heads], options.encoding)
+    documents = documents_of([head.upload(None) for head in heads], options.encoding)
     if len(heads) == 2:
         check_formats(documents, options)
-    elif (open_lines := _open_lines(documents[0], options)) < min(count, _LONGEST_CELL):
+    elif (open_lines := _open_lines(documents[0], count, options)) < min(count, _LONGEST_CELL):
         count -= open_lines * (count < len(heads[0].lines) or bool(cut_short))
     return read_corpus(*(head.upload(count) for head in heads), **asdict(options))
 
@@ -70,10 +70,11 @@ def is_parquet(file: OnDisk, options: Options) -> bool:
     return parquet.recognise(Document(Upload(file.name, file.head(5) + last)))
 
 
-def _open_lines(document: Document, options: Options) -> int:
-    """How many lines at the end belong to a record that goes on below."""
+def _open_lines(document: Document, count: int, options: Options) -> int:
+    """How many of the first `count` lines belong to a record that goes on below them."""
     unfinished = Dialect.of(document, options)[0].unfinished
-    return unfinished(document.text.encode()).count(b"\n") if unfinished else 0
+    lines = "\n".join([*document.text.split("\n")[:count], ""])
+    return unfinished(lines.encode()).count(b"\n") if unfinished else 0
 
 
 class _Head:
@@ -88,5 +89,5 @@ class _Head:
         *whole, rest = text.split(end)
         self.lines = [line + end for line in whole] + [rest] * (self.is_whole and rest != "")
 
-    def upload(self, count: int) -> Upload:
+    def upload(self, count: int | None) -> Upload:
         return Upload(self.name, "".join(self.lines[:count]).encode(self._codec))

@@ -56,7 +56,9 @@ class Text:
         data = span.file.read(span.start, min(span.stop, span.start + 5 * BLOCK))
         if span.start + len(data) < span.stop:
             data = data[: data.find(b"\n", BLOCK) + 1 or data.rfind(b"\n") + 1]
-        return Document(Upload(self.name, data.replace(span.ending.encode(), b"\n")), "utf-8")
+        head = Document(Upload(self.name, data))
+        head.decoded = data.decode()  # its encoding is settled
+        return head
 
 
 def prepare(

@@ -1,0 +1,54 @@
+import gzip
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from enc2dec.errors import Enc2DecError
+from enc2dec.workers import open_workers
+from enc2dec.workers.base import in_order
+
+
+def test_few_results_wait_and_they_come_in_order():
+    sent = []
+    results = in_order(lambda item: sent.append(item) or item, range(9), 3, str)
+    assert [(result, len(sent)) for result in results][:2] == [("0", 4), ("1", 5)]
+
+
+def test_processes_do_the_work_and_a_death_is_explained():
+    with open_workers(2) as workers:
+        assert list(workers.map(pow, range(20), 2)) == [n * n for n in range(20)]
+        assert os.getpid() not in set(workers.map(eval, ["__import__('os').getpid()"] * 2))
+        assert list(workers.map(lambda item: item, "ab")) == ["a", "b"]  # it cannot be pickled
+        with pytest.raises(Enc2DecError, match="worker process ended early"):
+            list(workers.map(os._exit, [1, 1]))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it signals a process group, as a terminal does")
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_command_leaves_nothing(tmp_path, sent):
+    (temporary := tmp_path / "tmp").mkdir()
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"the sun rises\tsale el sol\n" * 200_000))
+    process = subprocess.Popen(
+        [sys.executable, "-m", "enc2dec", "train-tokenizer", "a.gz", "--kind=word", "--workers=2"],
+        cwd=tmp_path,
+        env={**os.environ, "TMPDIR": str(temporary), "ENC2DEC_SHARD_ROWS": "20000"},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    while len(children := psutil.Process(process.pid).children()) < 3:  # and multiprocessing's own
+        assert process.poll() is None
+        time.sleep(0.02)
+    assert list(temporary.glob("*/*"))
+    time.sleep(0.1)
+    (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
+    assert b"Traceback" not in process.communicate(timeout=120)[1]
+    assert process.returncode == 128 + sent
+    psutil.wait_procs(children, timeout=5, callback=children.remove)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in children)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.gz", "tmp"]
