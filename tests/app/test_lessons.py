@@ -91,7 +91,7 @@ ACTIONS = {
     ("padding", 2): setting("select_slider", "batching.batch_size", 1),
     ("padding", 3): setting("selectbox", "batching.order", "bucket"),
     ("padding", 4): setting("segmented_control", "batch_unit", "tokens"),
-    ("memory", 0): setting("select_slider", "batching.batch_size", 16),
+    ("memory", 0): setting("select_slider", "batching.batch_size", 8),
     ("memory", 2): setting("select_slider", "batching.trg_max", 12),
     ("memory", 3): setting("selectbox", "batching.overflow", "cut-keep-end"),
     ("bugs", 0): press("Repair it for me"),

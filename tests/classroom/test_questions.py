@@ -178,7 +178,7 @@ def test_which_fault_can_be_told_from_the_rows_shown():
         assert question.answer.text == (name(reads, predicts) or late)
         assert len(question.choices) == 4
         answers.add(question.answer.text)
-    assert len(answers) == 7
+    assert len(answers) == 6
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -11,7 +11,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted, visible
 
 VERSION = 1
-MAX_BYTES = 2**18
+MAX_BYTES = 2**20
 MAX_STEPS = 50
 
 

@@ -22,7 +22,8 @@ SIGNS = {
 
 def which_fault(rng: Random, pipe: Pipeline) -> Question:
     examples = {example.code: example for example in EXAMPLES.values()}
-    example = examples[rng.choice(list(SIGNS))]
+    # Two equal tensors are too plain a sign to ask about.
+    example = examples[rng.choice([code for code in SIGNS if code != "no-shift"])]
     findings = check_batch(parse_printed(example.text))
     found, tokens = {finding.code for finding in findings}, findings.decoded()
     # One fault can bring another's signs with it. The check then skips that one, and so do we.

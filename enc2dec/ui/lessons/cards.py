@@ -22,6 +22,7 @@ def draw_card(place: LessonPlace) -> None:
     done = bool(screen and step.done and step.done.met(step.scene, screen))
 
     markup.style()
+    markup.keep_focus()
     with st.container(key="lesson_bar", horizontal=True, vertical_alignment="center", gap="xsmall"):
         where = f"{lesson.title}, step {place.step + 1} of {len(lesson.steps)}"
         where += f", seed {place.seed}" * bool(step.question)

@@ -12,11 +12,16 @@ from enc2dec.classroom.questions.records import Given
 from enc2dec.text import visible
 
 _STYLE = (files(__package__) / "lessons.css").read_text(encoding="utf-8")
+_FOCUS = (files(__package__) / "focus.js").read_text(encoding="utf-8")
 _ROLES = {"<start>": "start", "<end>": "end", "<unk>": "unk", "<pad>": "pad"}
 
 
 def style() -> None:
     st.html(f"<style>{_STYLE}</style>")
+
+
+def keep_focus() -> None:
+    st.components.v2.component("enc2dec_lesson_focus", js=_FOCUS)(key="lesson_focus")
 
 
 def paragraph(text: str, kind: str, lead: str = "", code: str = "") -> str:
