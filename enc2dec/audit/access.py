@@ -1,6 +1,7 @@
 """What the audit asks of a corpus, whether it is in memory or in shards."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ AnyCorpus = Corpus | ShardedCorpus
 
 def sharded(corpus: object) -> ShardedCorpus:
     if isinstance(corpus, Corpus):
-        return ShardedCorpus.of(corpus)
+        return replace(ShardedCorpus.of(corpus), fingerprint=corpus.digest)
     if not isinstance(corpus, ShardedCorpus):
         remedy = "Pass what read_corpus or Corpus.from_pairs returns."
         raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)
@@ -30,10 +31,6 @@ def pairs_at(corpus: AnyCorpus, rows: Iterable[int], workers: Workers = INLINE) 
     if isinstance(corpus, Corpus):
         return {row: corpus[row] for row in wanted}
     return dict(zip(wanted, corpus.take(wanted, workers), strict=True))
-
-
-def digest_of(corpus: AnyCorpus) -> str:
-    return corpus.digest if isinstance(corpus, Corpus) else corpus.fingerprint
 
 
 def rows_read(corpus: AnyCorpus) -> tuple[int, int]:

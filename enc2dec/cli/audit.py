@@ -52,8 +52,9 @@ def command(
         report = auditing.run_audit(corpus, config, custom, sets, scores, pool, progress)
         if html:
             write_files({html: report_html(report, corpus, pool)})
-    if as_json:
-        auditing.print_json(report_record(report, corpus))
+        record = report_record(report, corpus, pool) if as_json else None
+    if record:
+        auditing.print_json(record)
     else:
         print(report_text(report, corpus, examples))
         if notes := reading_notes(corpus, report):

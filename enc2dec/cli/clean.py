@@ -81,10 +81,11 @@ def command(
             notes = write_cleaned(
                 cleaned, files[:-1], files[-1], dry_run_in=trial, workers=pool, progress=progress
             )
+        record = cleaning_record(cleaned, report, pool) if as_json else None
 
-    if as_json:
+    if record:
         written = {"dry_run": dry_run, "paths": files, "notes": output.note_records(notes)}
-        return auditing.print_json(cleaning_record(cleaned, report, corpus) | written)
+        return auditing.print_json(record | written)
     print_cleaning(cleaned, shown, heuristics(report), examples)
     output.print_notes([*reading_notes(corpus, report), *filter(None, [sampling(report)]), *notes])
     print("A dry run: nothing was written." if dry_run else visible(f"Wrote {', '.join(files)}"))

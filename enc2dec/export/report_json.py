@@ -8,23 +8,25 @@ from typing import Any
 import numpy as np
 
 from enc2dec.audit import Cleaned
-from enc2dec.audit.access import AnyCorpus, digest_of
+from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.columns import row_type, steps
+from enc2dec.audit.digest import digest_of
 from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.records import SEVERITIES, Finding, Report, Sample
 from enc2dec.ragged import Ints
+from enc2dec.workers import INLINE, Workers
 
 VERSION = 1
 
 Record = dict[str, Any]
 
 
-def report_record(report: Report, corpus: AnyCorpus) -> Record:
+def report_record(report: Report, corpus: AnyCorpus, workers: Workers = INLINE) -> Record:
     severities = [finding.severity for finding in report.findings]
     return {
         "format": "enc2dec-audit",
         "version": VERSION,
-        "corpus": _corpus(corpus),
+        "corpus": _corpus(corpus, workers),
         "against": [_corpus(other) for other in report.against],
         "summary": {severity: severities.count(severity) for severity in SEVERITIES},
         "findings": [_finding(finding) for finding in report.findings],
@@ -38,7 +40,8 @@ def report_record(report: Report, corpus: AnyCorpus) -> Record:
     }
 
 
-def cleaning_record(cleaned: Cleaned, report: Report, corpus: AnyCorpus) -> Record:
+def cleaning_record(cleaned: Cleaned, report: Report, workers: Workers = INLINE) -> Record:
+    corpus = cleaned.corpus
     rules = [
         {
             "name": effect.name,
@@ -53,7 +56,7 @@ def cleaning_record(cleaned: Cleaned, report: Report, corpus: AnyCorpus) -> Reco
     return {
         "format": "enc2dec-clean",
         "version": VERSION,
-        "corpus": _corpus(corpus),
+        "corpus": _corpus(corpus, workers),
         **dict(zip(("kept", "repaired", "rejected"), cleaned.counts, strict=True)),
         "rules": rules,
         "scores_sample": _sample(report),
@@ -69,7 +72,7 @@ def _lines(corpus: AnyCorpus, rows: Ints) -> Iterator[list[int]]:
     return (index.lines_of(rows[step]).tolist() for step in steps(len(rows)))
 
 
-def _corpus(corpus: AnyCorpus) -> Record:
+def _corpus(corpus: AnyCorpus, workers: Workers = INLINE) -> Record:
     return {
         "name": corpus.name,
         "paths": list(dict.fromkeys(corpus.paths)),
@@ -79,7 +82,7 @@ def _corpus(corpus: AnyCorpus) -> Record:
         ],
         "pairs": len(corpus),
         "line_counts": corpus.line_counts,
-        "digest": digest_of(corpus),
+        "digest": digest_of(corpus, workers),
         "notes": [
             {"code": note.code, "message": str(note), "path": note.path, "lines": note.lines}
             for note in corpus.notes
