@@ -1,8 +1,7 @@
 """Rows of different lengths become padded rectangles, by one gather a tensor."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -66,13 +65,6 @@ class Arrays:
 def collate(sequences: Sequences, fit: Fit, examples: Ints) -> Arrays:
     """One batch on its own."""
     return gather(Rows.of(sequences, fit, examples), np.arange(len(examples)))
-
-
-def gatherer(sequences: Sequences, fit: Fit) -> Callable[[Ints], Arrays]:
-    """For many batches. Rows are written once, unless that would bring a pack into memory."""
-    if sequences.mapped:
-        return partial(collate, sequences, fit)
-    return partial(gather, Rows.of(sequences, fit, np.arange(len(sequences))))
 
 
 def gather(rows: Rows, chosen: Ints) -> Arrays:

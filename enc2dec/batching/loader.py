@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,7 +11,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from enc2dec.batching.batch import Batch, Tokenizers
 from enc2dec.batching.budget import MaxRows
-from enc2dec.batching.collate import Arrays, gatherer
+from enc2dec.batching.collate import Arrays, collate, gather
 from enc2dec.batching.epochs import Epochs
 from enc2dec.batching.fit import Fit
 from enc2dec.batching.group import find_rank
@@ -33,16 +34,21 @@ UNASKED = ("empty", "over-budget", "over-memory", "repeated")
 class Examples(Dataset[Arrays]):
     """A few flat arrays. A forked worker shares them, and a spawned one maps a pack's again."""
 
-    def __init__(self, sequences: Sequences, fit: Fit) -> None:
-        self._gather, self._sequences, self._fit = gatherer(sequences, fit), sequences, fit
+    def __init__(self, sequences: Sequences, fit: Fit, resident: bool = False) -> None:
+        self.rows: Rows | None = None
+        self._gather = partial(collate, sequences, fit)
+        if resident or not sequences.mapped:  # faster, but it brings every id into memory
+            self.rows = Rows.of(sequences, fit, np.arange(len(sequences)))
+            self._gather = partial(gather, self.rows)
+        self._count, self._left_out = len(sequences), np.flatnonzero((~fit.by_bin.kept)[fit.bins])
+        self._left_out_lines = sequences.lines[self._left_out]
 
     def __len__(self) -> int:
-        return len(self._sequences)
+        return self._count
 
     def __getitem__(self, example: int) -> Arrays:
         examples = np.array([range(len(self))[example]])
-        if not self._fit.take(examples).kept[0]:
-            line = int(self._sequences.lines[example])
+        for line in self._left_out_lines[self._left_out == examples].tolist():
             raise Enc2DecError("this pair is in no batch", "See loader.notes for why.", line=line)
         return self._gather(examples)
 
@@ -79,12 +85,10 @@ class Loader(DataLoader[Any]):
         self._moves = self.device.type != "cpu" and not present
         fits = not (options.get("num_workers") or sequences.mapped)
         resident = options.pop("resident", self._moves and fits) and not present
-        examples = Examples(sequences, self.plan.fit)
+        examples = Examples(sequences, self.plan.fit, resident)
         self._gather: Callable[[Ints], Any] = examples.__getitems__
-        self._resident = None
-        if resident:
-            rows = Rows.of(sequences, self.plan.fit, np.arange(len(sequences)))
-            self._resident = ResidentRows(rows, self.device)
+        rows = examples.rows if resident else None
+        self._resident = ResidentRows(rows, self.device) if rows else None
         passed_on: dict[str, Any] = {**options}
         super().__init__(
             examples,

@@ -11,7 +11,7 @@ from enc2dec.packs.pack import Pack, open_pack
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer, load_tokenizer
 
-_FREE = {"paths", "device"}
+_FREE = {"paths", "device", "src_file", "trg_file"}
 
 
 def tokenised_for(
@@ -42,11 +42,11 @@ def _check_settings(pack: Pack, config: Config) -> None:
     """Each setting must be left as it is by default, or agree with the pack."""
     origin = pack.manifest.origin
     asked = _asked(config.corpus, origin.corpus) | _asked(config.tokenizer, origin.tokenizer)
-    files = [asked.pop(key, None) for key in ("src_file", "trg_file")]
     for key, value in asked.items():
         cause = f"this pack is already read and tokenised, so {key} cannot be {quoted(value)}"
         raise Enc2DecError(cause, "Leave that out, or pack the text again with it.", pack.name)
-    src, trg = (load_tokenizer(str(file)) if file else None for file in files)
+    files = (config.tokenizer.src_file, config.tokenizer.trg_file)
+    src, trg = (load_tokenizer(file) if file else None for file in files)
     tokenizers_of(pack, src, trg)
 
 

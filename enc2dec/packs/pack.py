@@ -95,9 +95,11 @@ class Pack(Tokenised):
 
     @property
     def config(self) -> Config:
-        """The settings that made its tokenizers, with the pack itself as the corpus."""
-        corpus = CorpusSettings(paths=(self.name,))
-        return Config(corpus=corpus, tokenizer=self.manifest.origin.tokenizer)
+        """The settings that made its tokenizers. Every path in them leads to the pack itself."""
+        made = self.manifest.origin.tokenizer
+        brought = [side for side in SIDES if getattr(made, f"{side}_file")]
+        files = {f"{side}_file": self.path / f"{side}.tokenizer.json" for side in brought}
+        return Config(corpus=CorpusSettings(paths=(self.name,)), tokenizer=made.replace(**files))
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:

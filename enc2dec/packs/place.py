@@ -8,6 +8,7 @@ corpus.pack.partial/
 """
 
 import errno
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -78,51 +79,48 @@ class Place:
         for leftover in self.partial.glob(".*.part"):  # of a journal that was being written
             leftover.unlink()
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Explain a write that fails. A disk that is full gets all its space back."""
+        try:
+            yield
+        except (OSError, Enc2DecError) as error:
+            failure = error if isinstance(error, OSError) else error.__context__
+            if not isinstance(failure, OSError):
+                raise
+            if failure.errno in FULL:
+                self.discard()
+            cause = f"the pack cannot be written ({failure.strerror or failure})"
+            raise Enc2DecError(
+                cause, "Free some space or choose another place.", self.out
+            ) from None
+
 
 @contextmanager
 def claim(out: StrPath) -> Iterator[Place]:
-    """The place, for this process alone. What can be resumed is kept, unless a disk is full."""
-    try:
-        place = Place(as_path(out).resolve())
-        place.check()
-        with _locked(place):
-            try:
-                yield place
-            except BaseException as error:
-                if _full(error) or not place.journal.exists():
-                    place.discard()
-                raise
-    except (OSError, Enc2DecError) as error:
-        if isinstance(error, Enc2DecError) and not _full(error):
-            raise
-        reason = _full(error) or error
-        cause = f"the pack cannot be written ({getattr(reason, 'strerror', None) or reason})"
-        raise Enc2DecError(cause, "Free some space or choose another place.", out) from None
-
-
-@contextmanager
-def _locked(place: Place) -> Iterator[None]:
+    """The place, for this process alone. Afterwards only work that can be resumed is left."""
     from filelock import FileLock, Timeout  # it loads asyncio, which only a writer should wait for
 
-    place.partial.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(place.partial / LOCK).acquire(blocking=False)
-    except Timeout:
+    place = Place(Path(os.path.realpath(as_path(out))))
+    lock = FileLock(place.partial / LOCK)
+    with place.writing():
+        place.check()
+        place.partial.mkdir(parents=True, exist_ok=True)
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+    if not lock.is_locked:
         cause = "another process is writing this pack"
-        raise Enc2DecError(cause, "Wait for it, or choose another place.", place.out) from None
+        raise Enc2DecError(cause, "Wait for it, or choose another place.", out)
     try:
-        with lock:
-            yield
+        yield place
     finally:
-        if not place.journal.exists():
+        if spent := not place.journal.exists():
+            place.discard()
+        lock.release()
+        if spent:
             with suppress(OSError):
                 (place.partial / LOCK).unlink(missing_ok=True)
                 place.partial.rmdir()
-
-
-def _full(error: BaseException) -> OSError | None:
-    causes = (error, error.__context__)
-    return next((e for e in causes if isinstance(e, OSError) and e.errno in FULL), None)
 
 
 def _was_packed(folder: Path) -> bool:

@@ -105,15 +105,20 @@ def write_pack(
     if _is_there(place.out, origin.key, progress):
         place.discard()
         return len(big)
-    if (draft := Draft.resume(place, origin.key)) is None:
+    with place.writing():
+        draft = Draft.resume(place, origin.key)
+    if draft is None:
         src, trg = tokenizers_for(big, settings, workers, brought, progress)
         Markers.of(src, trg)  # or no loader could use the pack
         notes = {"corpus": big.notes, "src": src.notes, "trg": trg.notes}
-        draft = Draft.begin(place, origin, (src, trg), notes)
+        with place.writing():
+            draft = Draft.begin(place, origin, (src, trg), notes)
     start, toks = draft.manifest.pairs, draft.tokenizers
     for shard in encode_shards(big, toks, settings, workers, progress, keep_ids=True, start=start):
-        draft.append(shard.ids, shard.unknown, shard.lines, shard.empty)
-    draft.publish()
+        with place.writing():
+            draft.append(shard.ids, shard.unknown, shard.lines, shard.empty)
+    with place.writing():
+        draft.publish()
     return start
 
 
