@@ -8,7 +8,8 @@ from enc2dec.charts.lengths import lengths_figure
 from enc2dec.charts.tables import pairs_view, table_view
 from enc2dec.text import counted
 from enc2dec.ui import controls, draw, snippet, state
-from enc2dec.ui.loading import ask_about_the_file, load_panel
+from enc2dec.ui.attempts import ask_about_the_file
+from enc2dec.ui.loading import load_panel
 
 PAGE_SIZE = 20
 

@@ -4,7 +4,10 @@ import errno
 import os
 import socket
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -43,7 +46,7 @@ def command(
         read_lessons(lessons)  # a broken lesson is best reported here
         os.environ[VARIABLE] = _absolute(str(lessons))
 
-    from streamlit.config import set_option
+    from streamlit.config import get_option, set_option
     from streamlit.web.cli import main as streamlit
 
     from enc2dec.ui import addresses, hosting, opening
@@ -57,8 +60,11 @@ def command(
         with output.progress_on_stderr() as progress:
             opening.start(progress)  # bad input is best reported here, and the server keeps it
 
-    own = addresses.url("localhost" if host in addresses.EVERYWHERE else host, port)
+    here = "localhost" if host in addresses.EVERYWHERE else host
+    own = addresses.url(here, port)
     _announce(own, None if addresses.is_loopback(host) else addresses.student_urls(host, port))
+    if not (no_browser or get_option("server.headless")):  # Streamlit opens none for an st.App
+        Thread(target=_open_browser, args=(own, (here, port)), daemon=True).start()
     flags = [f"--server.address={host}", f"--server.port={port}"]
     flags += ["--logger.hideWelcomeMessage=true", *["--server.headless=true"] * no_browser]
     sys.exit(streamlit(["run", str(_script()), *flags], prog_name="streamlit"))
@@ -71,6 +77,16 @@ def _announce(own: str, students: list[str] | None) -> None:
     if students == []:
         print("This computer is on no network, so students cannot reach it yet.")
     print("Press Ctrl+C to stop.", flush=True)
+
+
+def _open_browser(url: str, address: tuple[str, int]) -> None:
+    import webbrowser
+
+    while True:
+        time.sleep(0.1)
+        with suppress(OSError), socket.create_connection(address):
+            break
+    webbrowser.open(url)
 
 
 def _script() -> Path:

@@ -3,7 +3,7 @@
 import socket
 from ipaddress import ip_address
 
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 EVERYWHERE = ("", "0.0.0.0", "::")
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any, TypeVar
 
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from enc2dec.progress import Progress
 from enc2dec.stages import Stages

@@ -32,6 +32,8 @@ class Caps:
     # All visitors together
     slots: int = 2
     held_bytes: int = 512 * MIB
+    brought_bytes: int = 384 * MIB
+    """With this much held, nothing more can be brought. The rest is for the lesson to go on."""
     uploaded_bytes: int = 128 * MIB
     cache_bytes: int = 256 * MIB
     settings: tuple[tuple[str, str, int], ...] = (

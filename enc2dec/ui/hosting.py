@@ -20,7 +20,8 @@ FOR_GUESTS = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
     "server.maxUploadSize": CAPS.upload_bytes // MIB,
-    "server.maxWidgetStateSize": 2,  # megabytes, for all that is typed and pasted
+    # Far above the cap on pasted text, since past this Streamlit hangs up without a word.
+    "server.maxWidgetStateSize": CAPS.upload_bytes // MIB,
     "server.enableStaticServing": False,
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",

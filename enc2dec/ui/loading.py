@@ -1,36 +1,28 @@
 """The ways to bring a corpus into the app."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from enc2dec.config import CorpusSettings
-from enc2dec.corpus import DATASETS, Corpus, Unclear, Upload
+from enc2dec.corpus import DATASETS, Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import open_corpus
-from enc2dec.progress import Progress
 from enc2dec.ui import caps, draw
-from enc2dec.ui.picker import picker
+from enc2dec.ui.attempts import attempt, switch
 from enc2dec.ui.readers import read_pasted, read_uploads
 from enc2dec.ui.reading_options import KEPT, reading_controls, reading_options
 from enc2dec.ui.state import is_local, visitor
-from enc2dec.ui.wishes import Reader
 
 FORMATS = (
     "Text, TSV, CSV, JSON, JSONL, Parquet, xlsx, TMX, XLIFF, WMT or IWSLT files, "
     "also inside gz, bz2, xz, zst, zip or tar."
 )
-Read = Callable[[CorpusSettings, Progress], Corpus]
-
-
-@dataclass(frozen=True)
-class Loading:
-    """The last attempt, kept until it is settled, so that an answer can repeat it."""
-
-    read: Read
-    settings: CorpusSettings
+_CAPS = {
+    "Upload": f"Up to {caps.CAPS.upload_bytes // caps.MIB} MB and {caps.CAPS.pairs:,} pairs.",
+    "Paste": f"Up to {caps.CAPS.pasted_characters:,} characters.",
+}
 
 
 def load_panel() -> None:
@@ -46,20 +38,29 @@ def load_panel() -> None:
         width="stretch",
         **KEPT,
     )
+    if not is_local():
+        draw.say(_CAPS[way])
     ways[way]()
+    with st.container(gap="xxsmall"):
+        _ways_back()
+
+
+def _ways_back() -> None:
     you = visitor()
     if you.teachers and you.origin != "teacher":
         st.button(
             f"Back to {'the first' if is_local() else 'the class'} corpus",
-            on_click=_switch,
+            on_click=switch,
             args=(you.opening_config.corpus, you.teachers),
+            icon=":material/undo:",
             type="tertiary",
         )
     if you.origin != "sample":
         st.button(
             "Try the built-in sample" if you.teachers else "Back to the built-in sample",
-            on_click=_switch,
+            on_click=switch,
             args=(CorpusSettings(), None),
+            icon=":material/menu_book:" if you.teachers else ":material/undo:",
             type="tertiary",
         )
 
@@ -81,7 +82,7 @@ def _public() -> None:
             settings = CorpusSettings().replace(dataset=name, src=src, trg=trg, split=split)
             st.button(
                 f"Fetch {dataset.title}",
-                on_click=_switch,
+                on_click=switch,
                 args=(settings, partial(open_corpus, settings)),
                 help="Downloads from GitHub the first time, and keeps the files.",
                 width="stretch",
@@ -96,7 +97,7 @@ def _upload() -> None:
         files = filter(None, [st.session_state.upload_src, st.session_state.upload_trg])
         uploads = [Upload(file.name, file.getvalue()) for file in files]
         if settings := _settings([upload.name for upload in uploads], "Choose a file first."):
-            _load(partial(read_uploads, uploads), settings)
+            attempt(partial(read_uploads, uploads), settings)
 
     _options_and_button(load)
 
@@ -109,7 +110,7 @@ def _paste() -> None:
         texts = [text for text in (st.session_state.paste_src, st.session_state.paste_trg) if text]
         names = ["pasted.src", "pasted.trg"] if len(texts) == 2 else ["pasted.tsv"] * len(texts)
         if _short_enough(texts) and (settings := _settings(names, "Paste some lines first.")):
-            _load(partial(read_pasted, texts), settings.replace(encoding=None))
+            attempt(partial(read_pasted, texts), settings.replace(encoding=None))
 
     _options_and_button(load)
 
@@ -133,7 +134,7 @@ def _path() -> None:
         # Windows puts quotes around a path that is copied.
         paths = [st.session_state[key].strip().strip('"') for key in ("path_src", "path_trg")]
         if settings := _settings(list(filter(None, paths)), "Type a path first."):
-            _load(open_corpus, settings)
+            attempt(open_corpus, settings)
 
     _options_and_button(load)
 
@@ -148,44 +149,3 @@ def _settings(paths: list[str], remedy: str) -> CorpusSettings | None:
         visitor().error = Enc2DecError("There is nothing to load", remedy)
         return None
     return CorpusSettings(paths=tuple(paths), **reading_options())
-
-
-def _load(read: Read, settings: CorpusSettings) -> None:
-    st.session_state.loading, st.session_state.question = Loading(read, settings), None
-    visitor().load(settings, partial(read, settings))
-
-
-def ask_about_the_file() -> bool:
-    """Draw the picker, if the last file raised a question. Returns whether it did."""
-    state, you = st.session_state, visitor()
-    loading: Loading | None = state.get("loading")
-    # The Audit page reads files too, and its questions are not ours.
-    ours = (*loading.settings.paths, "pasted ") if loading else ()
-    if isinstance(you.error, Unclear) and str(you.error.path).startswith(ours):
-        state.question, you.error = you.error, None
-        st.rerun()  # it is a question, so take it off the banner for errors
-    if not (loading and state.question):
-        if not you.wish:
-            _forget()
-        return False
-    picker(state.question, partial(_answer, loading, state.question), _forget)
-    return True
-
-
-def _answer(loading: Loading, question: Unclear, changes: dict[str, str]) -> None:
-    """The answer is about this file, so it stays out of the controls, which the next would use."""
-    settings = loading.settings
-    if question.option == "encoding" and len(settings.paths) == 2:  # each file has its own
-        known = [*(settings.encoding or "").split(","), ""][:2]
-        known[question.path != settings.paths[0]] = changes["encoding"]
-        changes = {"encoding": ",".join(known)}
-    _load(loading.read, settings.replace(**changes))
-
-
-def _forget() -> None:
-    st.session_state.loading = st.session_state.question = None
-
-
-def _switch(settings: CorpusSettings, read: Corpus | Reader | None) -> None:
-    _forget()
-    visitor().load(settings, read)

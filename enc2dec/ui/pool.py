@@ -11,7 +11,7 @@ from threading import Lock, Thread, Timer
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from enc2dec.ui.caps import CAPS
 

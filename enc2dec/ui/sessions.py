@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-CENSUS_SECONDS = 30
-
 
 @dataclass(eq=False)
 class Session:
@@ -53,13 +51,13 @@ def admit(result: T) -> T:
         return result
     if isinstance(result, Corpus):
         check_corpus(result)
-    if isinstance(result, Corpus | Tokenizer):
-        mine = current()
-        if _weigh(result, mine and mine.state) > CAPS.visitor_bytes:
-            cause = f"you would hold over the {byte_size(CAPS.visitor_bytes)} that a guest may"
-            raise Enc2DecError(cause, f"Remove a test set or a tokenizer, or {AT_HOME}.")
-    if not _census.has_room_for(result):
-        cause = f"this shared server is full: its guests may hold {byte_size(CAPS.held_bytes)}"
+    brought, mine = isinstance(result, Corpus | Tokenizer), current()
+    if brought and _weigh(result, mine and mine.state) > CAPS.visitor_bytes:
+        cause = f"you would hold over the {byte_size(CAPS.visitor_bytes)} that a guest may"
+        raise Enc2DecError(cause, f"Remove a test set or a tokenizer, or {AT_HOME}.")
+    cap = CAPS.brought_bytes if brought else CAPS.held_bytes
+    if not _census.has_room_for(result, cap):
+        cause = f"this shared server is full: its guests would hold over {byte_size(cap)}"
         raise Enc2DecError(cause, f"Try a smaller corpus, wait for others to leave, or {AT_HOME}.")
     return result
 
@@ -74,19 +72,20 @@ def _weigh(*held: object) -> int:
 
 
 class _Census:
-    """What all sessions hold. Counting is slow, so while there is plenty of room it only adds."""
+    """What all sessions hold. Counting is slow, so between counts it adds up what was let in."""
 
     def __init__(self) -> None:
-        self._bytes, self._until, self._lock = 0, 0.0, Lock()
+        self._counted, self._added, self._lock = 0, 0, Lock()
 
-    def has_room_for(self, result: object) -> bool:
+    def has_room_for(self, result: object, cap: int) -> bool:
         size = sum(parts(result).values())
         with self._lock:
-            if time.monotonic() > self._until or self._bytes + size > CAPS.held_bytes:
-                self._bytes = _weigh(*(session.state for session in list(present.values())))
-                self._until = time.monotonic() + CENSUS_SECONDS
-            fits = self._bytes + size <= CAPS.held_bytes
-            self._bytes += size * fits
+            # What is let in grows, into ids and plans, so the sum is not trusted for long.
+            if self._added + size > min(cap // 32, cap - self._counted):
+                self._counted = _weigh(*(session.state for session in list(present.values())))
+                self._added = 0
+            fits = self._counted + self._added + size <= cap
+            self._added += size * fits
         return fits
 
 

@@ -66,8 +66,8 @@ class Board:
                 raise Enc2DecError(cause, "Try again in a minute.")
             for key, task in work.items():
                 # Taken out and put back, so that the entries stay in the order of their last use.
-                entry = self._entries.pop(key, None)
-                entry = entry or _Entry(Job(task, self._pool, sessions.current_id()))
+                known = self._entries.pop(key, None)
+                entry = known or _Entry(Job(task, self._pool, sessions.current_id()))
                 entry.watchers.add(watcher)
                 self._entries[key] = entry
             unwatched = [key for key in done if not self._entries[key].watchers]
@@ -123,7 +123,7 @@ class Watcher:
     def stop(self) -> None:
         """Keep what has been seen so far. A job ends only if nobody else is watching it."""
         if self.jobs:
-            self._frozen = {key: job.latest for key, job in self.jobs.items()}
+            self._frozen = {k: job.latest for k, job in self.jobs.items() if job.latest is not None}
             self.jobs = self.board.watch(self, {})
 
     def latest(self, key: Hashable) -> Any:

@@ -34,17 +34,20 @@ def main() -> None:
             reported = time.monotonic()
             send("progress", (task, done))
 
+    def serve() -> None:
+        """A function of its own, so that an idle worker holds nobody's text."""
+        result = pickle.load(sys.stdin.buffer)(progress)
+        if isinstance(result, GeneratorType):
+            partials, result = result, None
+            for result in partials:
+                send("partial", result)
+        send("result", result)
+
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         try:
-            result = pickle.load(sys.stdin.buffer)(progress)
-            if isinstance(result, GeneratorType):
-                partials, result = result, None
-                for result in partials:
-                    send("partial", result)
-            send("result", result)
+            serve()
         except Enc2DecError as error:
             send("error", error)
-        result = partials = None  # an idle worker holds nobody's text
 
 
 def rehearse(progress: Progress) -> None:

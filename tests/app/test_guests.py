@@ -210,11 +210,13 @@ def test_a_full_server_refuses_more_until_somebody_leaves(monkeypatch):
     def corpus(letter):
         return Corpus.from_pairs([(f"{n}{letter * 1000}", "b") for n in range(1000)])
 
-    monkeypatch.setattr(sessions, "CAPS", replace(CAPS, held_bytes=3 * MIB, visitor_bytes=2 * MIB))
+    small = replace(CAPS, brought_bytes=3 * MIB, visitor_bytes=2 * MIB)
+    monkeypatch.setattr(sessions, "CAPS", small)
     monkeypatch.setattr(sessions, "present", {n: sessions.Session({1: corpus(n)}) for n in "ab"})
     monkeypatch.setattr(sessions, "_census", sessions._Census())
     with pytest.raises(Enc2DecError, match="server is full"):
         sessions.admit(corpus("c"))
+    assert sessions.admit(bytes(MIB))  # there is still room to train
     del sessions.present["b"]
     assert sessions.admit(corpus("c"))
     monkeypatch.setattr(sessions, "current_id", lambda: "a")

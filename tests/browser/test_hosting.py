@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -81,3 +82,15 @@ def test_another_asgi_server_gets_the_guest_rules_whatever_its_options_say(visit
             assert hidden not in page.content()
         expect(page.locator(".st-key-way button")).to_have_text(["Upload", "Paste"])
         expect(page.get_by_text("8MB per file").first).to_be_visible()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="BROWSER and DISPLAY are conventions of Linux")
+def test_the_browser_is_opened_on_the_app(tmp_path):
+    opened = tmp_path / "opened"
+    env = {"BROWSER": f"sh -c 'echo %s > {opened}'", "DISPLAY": ":9"}
+    with server([sys.executable, "-m", "enc2dec", "app", "--port"], env=env) as url:
+        for _ in range(600):
+            if opened.exists() and opened.read_text():
+                break
+            time.sleep(0.1)
+    assert opened.read_text().strip() == url

@@ -19,6 +19,6 @@ def watch(event, arguments):
 if __name__ == "__main__":
     sys.stdout = Path(sys.argv[1]).open("w", buffering=1)  # noqa: SIM115
     sys.argv, sys.path[0] = sys.argv[2:], ""
-    os.environ["no_proxy"] = "*"  # noqa: SIM112 (a proxy on loopback would hide where it goes)
+    os.environ["no_proxy"] = "*"  # a proxy on loopback would hide where it goes
     sys.addaudithook(watch)
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
