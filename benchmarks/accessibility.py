@@ -13,13 +13,8 @@ from playwright.sync_api import Page
 from benchmarks.contrast import faint_texts
 from benchmarks.harness import ENC2DEC_APP, chromium, server
 from benchmarks.session import PAGE_NAMES
-from benchmarks.sweep import DESK, PHONE, places
+from benchmarks.sweep import SCREENS, places
 
-SCREENS = {
-    "light": {**DESK, "color_scheme": "light"},
-    "dark": {**DESK, "color_scheme": "dark"},
-    "phone": PHONE,
-}
 _AXE = """async (contrast) => {
   const { violations } = await axe.run({
     runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"],

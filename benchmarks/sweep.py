@@ -13,6 +13,11 @@ PHONE: dict[str, Any] = {
     "has_touch": True,
     "is_mobile": True,
 }
+SCREENS = {
+    "light": {**DESK, "color_scheme": "light"},
+    "dark": {**DESK, "color_scheme": "dark"},
+    "phone": PHONE,
+}
 _TABS = '.stMain [role="tab"]:not(.stColumn *)'
 _DRAWN = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
@@ -21,8 +26,8 @@ _DRAWN = """() => {
     && all(".stMain h1").length > 0 && all(".stMain .e2d-takeaway").length > 0
     && !all("[data-stale=true], .e2d-progress, [data-testid=stSkeleton]").length
     && all(".stPlotlyChart").every((chart) => chart.querySelector(".xtick"))
-    && all(".stMain [data-testid=stBidiComponentIsolated]:not(.st-key-page_script *)")
-      .every((host) => host.shadowRoot?.querySelector(".view"));
+    && all("[data-testid=stBidiComponentIsolated]").every(({ shadowRoot: root }) =>
+      root && (root.querySelector(".view") || !root.textContent.includes(".view{")));
   window.drawnSince = drawn ? window.drawnSince ?? Date.now() : null;
   return drawn && Date.now() - window.drawnSince > 400;
 }"""

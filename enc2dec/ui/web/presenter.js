@@ -12,7 +12,7 @@ const page = document.documentElement;
 // The largest zoom at which all is in sight. What is too tall even at the least is left to scroll.
 function fit(from) {
   const main = document.querySelector('[data-testid="stMainBlockContainer"]');
-  const least = Math.max(1, Math.min(innerWidth / 1280, innerHeight / 720));
+  const least = (document.querySelector(".st-key-lesson_bar") ? 0.85 : 1) * Math.max(1, Math.min(innerWidth / 1280, innerHeight / 720));
   // The decoder has a screen to itself, and its first step brings it into sight.
   const height = () => main.offsetHeight - (document.querySelector(".st-key-decoder")?.offsetHeight ?? 0);
   for (const chart of all(".stPlotlyChart")) chart.closest(".stElementContainer").style.setProperty("--tall", `${chart.offsetHeight}px`);
