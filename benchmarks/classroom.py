@@ -107,7 +107,8 @@ def main() -> None:
     options = parser.parse_args()
 
     *start, port = ENC2DEC_APP
-    with server_process([*start, "--guests", *options.corpus, port]) as (url, pid):
+    plain = {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # so that a traceback comes out on stderr
+    with server_process([*start, "--guests", *options.corpus, port], env=plain) as (url, pid):
         server = psutil.Process(pid)
         used, own = _cpu(server), time.process_time()
         arguments = options.visitors, options.seconds, options.every, options.seed

@@ -108,9 +108,11 @@ class Tab:
             self.refusals.add(html.unescape(refusal[1]))
         elif kind == "tab" and (tabs := self.widgets.get(place[:-1])):
             tabs.options.append(proto.label)
+            if place[-1] == tabs.proto.default_tab_index:
+                self.values[tabs.id] = tabs.state(proto.label)
         elif widget := widget_of(kind, proto, delta.fragment_id):
             self.widgets[place] = widget
-            if widget.id not in self.values or getattr(proto, "set_value", False):
+            if widget.id not in self.values or getattr(proto, "set_value", True):
                 self.values[widget.id] = widget.state(widget.given())
 
     def _finish(self, status: int) -> bool:

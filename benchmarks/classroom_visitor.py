@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
@@ -15,6 +16,7 @@ from benchmarks.classroom_tab import Broken, Tab
 PAGE_SHARE = 0.25
 """This share of the actions opens another page."""
 TIMEOUT = 30.0
+_LIKE_A_BROWSER: dict[str, Any] = {"max_size": None, "ping_interval": None, "proxy": None}
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,7 @@ class Visitor:
         await asyncio.sleep(self.random.uniform(0, self.every))
         while loop.time() < end:
             try:
-                async with connect(
-                    address, max_size=None, ping_interval=None, proxy=None
-                ) as socket:
+                async with connect(address, open_timeout=self.timeout, **_LIKE_A_BROWSER) as socket:
                     await self._browse(Tab(socket), end)
             except (Broken, OSError, WebSocketException) as error:  # a timeout is an OSError
                 self.record.errors[f"{type(error).__name__}: {error}"] += 1

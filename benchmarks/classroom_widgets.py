@@ -44,9 +44,10 @@ class Widget:
     def given(self) -> Any:
         """The value that the server has set, or else the default."""
         kind, proto = self.kind, self.proto
-        if kind in ("button", "popover", "expandable", "tab_container"):
-            name = {"popover": "open", "expandable": "expanded"}.get(kind, "default_tab_label")
-            return None if kind == "button" else getattr(proto, name)
+        if kind in ("button", "tab_container"):  # the open tab's label comes in a later message
+            return None
+        if kind in ("popover", "expandable"):
+            return proto.open if kind == "popover" else proto.expanded
         by_label = kind in ("select_slider", "button_group", "multiselect", "selectbox", "radio")
         if proto.set_value:
             several = kind in ("button_group", "multiselect")

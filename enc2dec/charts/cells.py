@@ -5,6 +5,7 @@ all that linked hover needs.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from enc2dec.analysis.journey import Journey
@@ -20,6 +21,7 @@ MAX_CELLS = 20_000
 TENSORS = {"src": "Encoder input", "trg_in": "Decoder input", "trg_out": "Target"}
 
 
+@lru_cache(maxsize=2**14)
 def label(token: str) -> str:
     """
     >>> label(" the"), label("<0xF0>")

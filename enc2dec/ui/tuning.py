@@ -1,0 +1,108 @@
+"""Making a run cheap. A hundred visitors ask for twenty a second, and all share one GIL.
+
+Two of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
+"""
+
+import asyncio
+import gc
+import pkgutil
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from threading import Lock
+from typing import Any
+
+import streamlit as st
+
+from enc2dec import ui
+
+BATCH_SECONDS = 0.02
+SWITCH_SECONDS = 0.001
+"""The event loop gives up the GIL for each message that it sends, and waits this long to get it."""
+YOUNG_OBJECTS = 5_000
+"""More than a run holds at once, so that the collector finds them dead instead of ageing them."""
+
+
+@cache
+def tune() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(YOUNG_OBJECTS)
+    _hand_over_in_batches()
+    _look_up_one_key()
+
+
+def preload() -> None:
+    """Load now what a class would ask for all at once, and spare the collector from walking it.
+
+    What is frozen is never freed, so this must come before the first visitor.
+    """
+    from enc2dec.lab.tasks import GENERATORS, make_task
+
+    for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
+        import_module(module.name)
+    for name in GENERATORS:
+        make_task(name)
+    gc.collect()
+    gc.freeze()
+
+
+def _hand_over_in_batches() -> None:
+    """A page wakes the event loop for every element, and the two threads then swap the GIL."""
+    from streamlit.runtime.app_session import AppSession
+
+    if not (at_once := getattr(AppSession, "_call_soon_on_event_loop", None)):
+        return
+
+    def soon(session: Any, callback: Callable[[], None]) -> None:
+        batch = vars(session).get("_batch") or vars(session).setdefault("_batch", _Batch())
+        if batch.add(callback):
+            at_once(session, batch.run_later)
+
+    AppSession._call_soon_on_event_loop = soon  # type: ignore[assignment]
+
+
+class _Batch:
+    """One session's calls on their way to the event loop, in order."""
+
+    def __init__(self) -> None:
+        self._calls: list[Callable[[], None]] = []
+        self._lock = Lock()
+
+    def add(self, call: Callable[[], None]) -> bool:
+        """Returns whether it is the first, for which the loop must be woken."""
+        with self._lock:
+            self._calls.append(call)
+            return len(self._calls) == 1
+
+    def run_later(self) -> None:
+        asyncio.get_running_loop().call_later(BATCH_SECONDS, self._run)
+
+    def _run(self) -> None:
+        with self._lock:
+            calls, self._calls = self._calls, []
+        loop = asyncio.get_running_loop()
+        for call in calls:
+            loop.call_soon(call)  # each by itself, so that one that fails does not lose the rest
+
+
+class _Uncopied:
+    """A session's state, for a widget that would copy all of it to look at its own key."""
+
+    filtered_state = st.session_state
+
+    def __init__(self, find: Callable[[], object]) -> None:
+        self._find = find
+
+    def __call__(self) -> "_Uncopied":
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._find(), name)
+
+
+def _look_up_one_key() -> None:
+    for widget in ("selectbox", "number_input", "text_widgets"):
+        module = sys.modules.get(f"streamlit.elements.widgets.{widget}")
+        if find := getattr(module, "get_session_state", None):
+            vars(module)["get_session_state"] = _Uncopied(find)
