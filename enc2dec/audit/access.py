@@ -1,7 +1,6 @@
 """What the audit asks of a corpus, whether it is in memory or in shards."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +17,7 @@ AnyCorpus = Corpus | ShardedCorpus
 
 def sharded(corpus: object) -> ShardedCorpus:
     if isinstance(corpus, Corpus):
-        return replace(ShardedCorpus.of(corpus), fingerprint=corpus.digest)
+        return ShardedCorpus.of(corpus, fingerprint=corpus.digest)
     if not isinstance(corpus, ShardedCorpus):
         remedy = "Pass what read_corpus or Corpus.from_pairs returns."
         raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)

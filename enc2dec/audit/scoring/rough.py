@@ -35,32 +35,43 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
     src, trg = _rhythm(src_sizes), _rhythm(trg_sizes)
     norms = np.sqrt(np.convolve(trg**2, np.ones(width, np.float32), "valid") + 1e-9)
     last, surplus = 0, len(trg) - len(src)
-    far = min(REACH, width**2 // 2)  # a short window would match somewhere by chance
     step = max(width, -(-len(src) // MAX_WINDOWS))
     patience = max(_LOST_ROWS, _LOST_WINDOWS * step)
     lost_from, due, searches_left = 0, patience, _SEARCHES
+    before: int | None = None
     for first in range(0, len(src), step):
         start = min(first, len(src) - width)
-        window = src[start : start + width]
-        window = window / (np.linalg.norm(window) + 1e-9)
-        searches = [(0, 0, _IN_STEP), (last, 0, _IN_STEP), (last, 5, _FOUND)]
-        searches += [(near, far, _FOUND) for near in dict.fromkeys([last, 0, surplus])]
-        for near, reach, enough in searches:
-            low, high = max(start + near - reach, 0), min(start + near + reach + 1, len(norms))
-            if low < high:
-                fits = np.correlate(trg[low : high + width - 1], window) / norms[low:high]
-                if fits.max() >= enough:
-                    offsets[first : first + step] = last = low + int(fits.argmax()) - start
-                    if not reach:
-                        lost_from, due = first, patience
-                    break
-        else:  # no telling, so try the offsets at the files' two ends by turns: half will be right
+        found = _nearby(src[start : start + width], start, trg, norms, last, surplus)
+        if found is None:  # so try the offsets at the files' two ends by turns: half will be right
             offsets[first : first + step] = surplus * (first // step % 2)
+        else:
+            offsets[first : first + step] = last = found
+            if found == before:  # twice running is no chance
+                lost_from, due = first, patience
+        before = found
         if first - lost_from >= due and searches_left:
             due, searches_left = 2 * due, searches_left - 1
             if (place := _anywhere(src[start - _LONG : start], trg)) is not None:
-                offsets[lost_from + step : first + step] = last = place - (start - _LONG)
+                last = place - (start - _LONG)
+                offsets[_since(src[:start], trg[: start + last]) : first + step] = last
     return offsets
+
+
+def _nearby(
+    window: Floats, start: int, trg: Floats, norms: Floats, last: int, surplus: int
+) -> int | None:
+    """The offset at which a window fits, near the last one or those of the files' two ends."""
+    window = window / (np.linalg.norm(window) + 1e-9)
+    far = min(REACH, len(window) ** 2 // 2)  # a short window would match somewhere by chance
+    searches = [(0, 0, _IN_STEP), (last, 0, _IN_STEP), (last, 5, _FOUND)]
+    searches += [(near, far, _FOUND) for near in dict.fromkeys([last, 0, surplus])]
+    for near, reach, enough in searches:
+        low, high = max(start + near - reach, 0), min(start + near + reach + 1, len(norms))
+        if low < high:
+            fits = np.correlate(trg[low : high + len(window) - 1], window) / norms[low:high]
+            if fits.max() >= enough:
+                return low + int(fits.argmax()) - start
+    return None
 
 
 def _anywhere(window: Floats, trg: Floats) -> int | None:
@@ -75,6 +86,14 @@ def _anywhere(window: Floats, trg: Floats) -> int | None:
         if fit > best:
             best, place = fit, start + int(fits.argmax())
     return place
+
+
+def _since(src: Floats, trg: Floats) -> int:
+    """The source row from which the two fit, given that their ends do."""
+    shared = min(len(src), len(trg))
+    products = (src[-shared:] * trg[-shared:])[::-1]
+    gains = np.cumsum(products - products[:_LONG].mean() / 2, dtype=np.float64)
+    return len(src) - 1 - int(gains.argmax())
 
 
 def _rhythm(sizes: Ints) -> Floats:
