@@ -56,8 +56,8 @@ def _spare_bytes() -> int:
 
 trainings = Cache(recent=64, share=0.5)
 """The pipeline's slow stages. Among the quick ones, they would soon be pushed out."""
-stages = Cache(recent=320, share=0.25)
-results = Cache(recent=192, share=0.25)
+stages = Cache(recent=320, share=0.2)
+results = Cache(recent=192, share=0.2)
 """What pages work out from the stages."""
 
 

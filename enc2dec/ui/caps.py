@@ -107,4 +107,4 @@ def check_plan(plan: EpochPlan, granted: EpochPlan) -> None:
 
 def confine_reading() -> None:
     """From now on this process unpacks no more than a guest may. Every reader obeys this limit."""
-    limits.MAX_BYTES = CAPS.unpacked_bytes
+    limits.MAX_BYTES, limits.STREAMS = CAPS.unpacked_bytes, f"Use a part of it, or {AT_HOME}."

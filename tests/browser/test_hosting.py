@@ -60,7 +60,7 @@ def test_two_files_of_one_name_stay_apart_and_the_class_corpus_is_a_click_away(v
 
     idle(bob)
     upload(bob, tsv(gzip.compress(b"a\tb\n" * (CAPS.unpacked_bytes // 4 + 1)), "a.tsv.gz"))
-    expect(bob.locator(".e2d-error")).to_contain_text("over the limit of 16")
+    expect(bob.locator(".e2d-error")).to_contain_text("limit of 16 MiB. Use a part of it")
     expect(takeaway(bob)).to_contain_text("3 pairs")
     ann.get_by_role("button", name="Back to the class corpus").click()
     expect(takeaway(ann)).to_contain_text("40 pairs")
