@@ -48,7 +48,7 @@ def _device_name(name: str) -> str:
     return name
 
 
-Count = Annotated[int, Field(ge=1, le=2**31 - 1), BeforeValidator(_no_booleans)]
+Count = Annotated[int, Field(ge=1, lt=2**31), BeforeValidator(_no_booleans)]
 Seed = Annotated[int, Field(ge=0, le=2**63 - 1), BeforeValidator(_no_booleans)]
 Bytes = Annotated[int, Field(ge=1, le=2**53), BeforeValidator(_in_bytes)]
 DeviceName = Annotated[str, AfterValidator(_device_name)]
