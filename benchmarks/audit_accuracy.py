@@ -131,6 +131,17 @@ def on_short_sentences() -> Iterator[Row]:
         yield slip_row(name, slips_found(src, trg, range(6)))
 
 
+def on_a_sampled_corpus() -> Iterator[Row]:
+    """One that is too long to learn from whole, or to search for slips in one stretch."""
+    pairs = [*faults.tatoeba(), *zip(multi30k("en"), multi30k("fr"), strict=True)]
+    src, trg = zip(*Random(0).sample(pairs, len(pairs)), strict=True)
+    name, rows = f"{len(src):,} pairs, sampled", faults.some_rows(len(src), 0.005)
+    scores = judge(faults.with_swapped_targets(src, trg, rows)).scores
+    auc = faults.auc(np.delete(scores, rows), scores[rows])
+    yield f"AUC, swapped targets, {name}", f"{auc:.4f}", "0.99", auc >= 0.99
+    yield slip_row(name, slips_found(src, trg, range(3)))
+
+
 def on_real_faults() -> Iterator[Row]:
     europarl = paired(*(faults.lines(f"bulk/europarl_bpe/toy.bpe.{s}.gz") for s in ("en", "de")))
     slips = judge(europarl).slips
@@ -170,7 +181,8 @@ def at_scale() -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = [at_scale] if "--large" in sys.argv else [on_real_faults, on_short_sentences, on_ntrex]
+    usual = [on_real_faults, on_short_sentences, on_a_sampled_corpus, on_ntrex]
+    parts = [at_scale] if "--large" in sys.argv else usual
     print(f"{'':48}{'Measured':38}Target")
     missed = False
     for part in parts:

@@ -32,12 +32,6 @@ def pairs_at(corpus: AnyCorpus, rows: Iterable[int], workers: Workers = INLINE) 
     return dict(zip(wanted, corpus.take(wanted, workers), strict=True))
 
 
-def rows_read(corpus: AnyCorpus) -> tuple[int, int]:
-    """Each side's rows, less the empty ones that were added to the shorter of two files."""
-    src, trg = corpus.line_counts or (0, 0)
-    return len(corpus) - max(trg - src, 0), len(corpus) - max(src - trg, 0)
-
-
 def read_sides(
     corpus: ShardedCorpus, src_rows: Ints, trg_rows: Ints, workers: Workers = INLINE
 ) -> tuple[list[str], list[str]]:

@@ -13,6 +13,18 @@ from enc2dec.errors import name_lines
 from enc2dec.ragged import Ints
 
 
+@dataclass(frozen=True)
+class Uneven:
+    """Two aligned files of unequal length, in rows `start` to `stop`."""
+
+    paths: tuple[str, str]
+    line_counts: tuple[int, int]
+    start: int
+    stop: int
+    ends: tuple[int, int]
+    """Where each side's own rows end. Empty ones fill up the shorter side."""
+
+
 @dataclass(frozen=True, eq=False)
 class Numbering:
     """It holds no text, so a report can keep it.
@@ -29,12 +41,24 @@ class Numbering:
     def of(corpus: AnyCorpus) -> "Numbering":
         if isinstance(corpus, ShardedCorpus):
             return Numbering(corpus.index, corpus.parts)
-        return Numbering(LineIndex.of(corpus.lines), (Part(corpus.paths),))
+        return Numbering(LineIndex.of(corpus.lines), (Part(corpus.paths, 0, corpus.line_counts),))
 
     @property
     def several(self) -> bool:
         """Whether a line number needs its file's name."""
         return len(self.parts) > 1
+
+    def uneven(self) -> list[Uneven]:
+        starts = [self.index.row_from(part.lines_before + 1) for part in self.parts]
+        found = []
+        for part, start, stop in zip(
+            self.parts, starts, [*starts[1:], self.index.count], strict=True
+        ):
+            src, trg = counts = part.line_counts or (0, 0)
+            if src != trg:
+                ends = stop - max(trg - src, 0), stop - max(src - trg, 0)
+                found.append(Uneven(part.paths, counts, start, stop, ends))
+        return found
 
     def locate(self, rows: Ints | list[int], side: str = "src") -> list[tuple[str, int]]:
         """Each row's file, and its line in that file."""

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from enc2dec.audit.access import AnyCorpus, rows_read, sharded
+from enc2dec.audit.access import AnyCorpus, sharded
 from enc2dec.audit.check import Whole
 from enc2dec.audit.checks import CHECKS
 from enc2dec.audit.ledger import Ledger
+from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.records import Report, ranked
 from enc2dec.audit.survey import survey
 from enc2dec.audit.uneven import uneven_files
@@ -47,8 +48,7 @@ def audit_corpus(
         progress("Comparing the pairs", done / len(CHECKS))
         found = check.find(ledger) if isinstance(check, Whole) else hits.pop(code)
         findings.append(check.finding(big, found))
-    src, trg = rows_read(big)
-    sizes = None if src == trg else (entries["src"]["size"].copy(), entries["trg"]["size"].copy())
+    sizes = [side["size"].copy() for side in ledger.sides.values() if Numbering.of(big).uneven()]
     del entries, ledger, found  # the scores need the room
 
     report = Report((), (), np.empty(0), len(big), big.fingerprint, held_out, corpus=corpus)

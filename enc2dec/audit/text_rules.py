@@ -7,12 +7,12 @@ import numpy as np
 import regex
 
 from enc2dec.audit import repairs
-from enc2dec.audit.access import rows_read
 from enc2dec.audit.characters import CONTROL, LOST, Kind
 from enc2dec.audit.columns import rows_of
 from enc2dec.audit.evidence import Evidence, Hits
 from enc2dec.audit.ledger import Ledger
 from enc2dec.audit.measures import Column
+from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.records import Side
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
@@ -31,9 +31,11 @@ _TAG = regex.compile(r"""</(?![sw]>)\w[\w:]*>|<(?:br|hr|p|\w+ [\w:-]+=["'][^<>]*
 
 
 def empty(ledger: Ledger) -> Hits:
-    counts = rows_read(ledger.corpus) if ledger.padded else (None, None)
-    sides = zip(ledger.sides.items(), counts, strict=False)
-    return Hits({side: rows_of(~entries["ink"][:read]) for (side, entries), read in sides})
+    blank = {side: ~entries["ink"] for side, entries in ledger.sides.items()}
+    for files in Numbering.of(ledger.corpus).uneven() if ledger.padded else ():
+        for marks, end in zip(blank.values(), files.ends, strict=True):
+            marks[end : files.stop] = False
+    return Hits({side: rows_of(marks) for side, marks in blank.items()})
 
 
 def control_characters(evidence: Evidence) -> Hits:

@@ -1,4 +1,4 @@
-"""A result does not depend on the shards, the files or the workers, and a large corpus is sampled."""
+"""No result depends on the shards, the files or the workers, even where a corpus is sampled."""
 
 import json
 from dataclasses import replace
@@ -256,6 +256,27 @@ def test_rejects_name_their_own_files_and_lines(cli, in_scratch):
             lines = Path(row[f"{prefix}path"]).read_text("utf-8").split("\n")
             assert lines[row[f"{prefix}line"] - 1] == row[side]
     assert "would overwrite" in cli("clean", "p*.en", "p*.fr", "-o", "p1.en", "-o", "c.fr")[2]
+
+
+@pytest.mark.parametrize("scores", ["--scores", "--no-scores"])
+def test_a_short_file_among_several_is_named_and_spoils_no_other(cli, in_scratch, sample, scores):
+    pairs = [(pair.src, pair.trg) for pair in sample]
+    write_parts(pairs, [200, 600])
+    Path("p1.fr").write_text(
+        "".join(f"{trg}\n" for _, trg in pairs[200:350] + pairs[351:600]), "utf-8"
+    )
+    record = json.loads(cli("audit", "p*.en", "p*.fr", "--json", "--workers", 1, scores)[1])
+    found = {finding["code"]: finding for finding in record["findings"]}
+    assert "empty" not in found
+    assert found["uneven"]["message"].startswith("p1.en has 400 lines but p1.fr has 399.")
+    assert {at["path"] for at in found["uneven"]["locations"]} == {"p1.en"}
+    assert 136 <= found["uneven"]["locations"][0]["line"] <= 156
+    assert [(s["path"], s["last_line"], s["offset"]) for s in record["slips"]] == [
+        ("p1.fr", 400, -1)
+    ]
+    if scores == "--scores":
+        cli("clean", "p*.en", "p*.fr", "-o", "c.tsv", "--workers", 1)
+        assert [(p.src, p.trg) for p in read_corpus("c.tsv")] == pairs[:350] + pairs[351:]
 
 
 def test_every_report_says_when_the_model_saw_a_sample(cli, in_scratch, sample, monkeypatch):

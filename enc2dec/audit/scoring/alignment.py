@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enc2dec.audit.access import rows_read
 from enc2dec.audit.columns import row_type, rows_of, stacked
+from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.scoring import stretches
 from enc2dec.audit.scoring.arrays import Floats, sample
 from enc2dec.audit.scoring.evidence import PairModel
@@ -45,7 +45,7 @@ def align(
 ) -> Alignment:
     """`sizes` holds each side's lengths in characters."""
     progress("Comparing the lines' lengths", 0)
-    counts, passage = rows_read(corpus), None
+    counts, passage = _line_counts(corpus), None
     offsets = np.zeros(len(corpus), row_type(len(corpus)))
     offsets[: counts[0]] = rough_offsets(sizes[0][: counts[0]], sizes[1][: counts[1]])
     for _ in range(_TURNS):
@@ -77,6 +77,12 @@ def learning_pairs(src: Ints, trg: Ints, sizes: tuple[Ints, Ints]) -> tuple[Ints
     """As many of these pairs of rows as may be read, and whether that is all of them."""
     chosen = sample((sizes[0][src] + sizes[1][trg] + 32).clip(max=MAX_READ // 100), MAX_READ)
     return src[chosen], trg[chosen], len(chosen) == len(src)
+
+
+def _line_counts(corpus: ShardedCorpus) -> tuple[int, int]:
+    """Each side's rows, without the empty ones at the corpus's end that fill up a shorter file."""
+    last = [files.ends for files in Numbering.of(corpus).uneven() if files.stop == len(corpus)]
+    return last[0] if last else (len(corpus), len(corpus))
 
 
 def _usable(offsets: Ints, sizes: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
