@@ -4,11 +4,12 @@ Each control is moved to values that it has not had, so no answer is a cached on
 whole script run under AppTest: callbacks, the pipeline, the page and its messages, with no browser.
 """
 
+import argparse
 import logging
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from typing import Any
@@ -76,7 +77,7 @@ def controls(app: AppTest) -> dict[str, Any]:
 
 
 def moves(
-    app: AppTest, page: str, tab: str, settings: dict[str, Any]
+    app: AppTest, page: str, tab: str, settings: dict[str, Any], clock: Callable[[], float]
 ) -> Iterator[tuple[str, float, float]]:
     """Each move's control, the time to its answer, and the time until any job behind it ends."""
     visitor = app.session_state["visitor"]
@@ -95,9 +96,9 @@ def moves(
 
     def timed(name: str) -> tuple[str, float, float]:
         open_panels()
-        begin = time.perf_counter()
+        begin, counted = time.perf_counter(), clock()
         app.run()
-        answered, waiting = time.perf_counter() - begin, visitor.wish is not None
+        answered, waiting = clock() - counted, visitor.wish is not None
         finish_work(app)
         assert not app.exception
         assert visitor.error is None, visitor.error
@@ -118,6 +119,11 @@ def moves(
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--page", action="append", choices=PAGE_NAMES, help="default: all")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, for a machine that is busy")
+    options = parser.parse_args()
+    clock = time.process_time if options.cpu else time.perf_counter
     st.config.set_option("server.address", "127.0.0.1")
     logging.disable(logging.WARNING)  # AppTest warns at every touch of its state
     app = start()
@@ -131,13 +137,15 @@ def main() -> None:
         "8k, bucketed": {"tokenizer": {"vocab_size": 8000}, "batching": budget},
     }
 
-    screens = [(page, tab) for page in PAGE_NAMES for tab in ("", *TABS.get(page, ()))]
+    screens = [
+        (page, tab) for page in options.page or PAGE_NAMES for tab in ("", *TABS.get(page, ()))
+    ]
     slowest = 0.0
     jobs: defaultdict[str, list[float]] = defaultdict(list)
     print(f"{len(held.corpus):,} pairs\n{'settings':14}{'page or tab':20}moves  median  slowest")
     for scene, settings in scenes.items():
         for page, tab in screens:
-            results = list(moves(app, page, tab, settings))
+            results = list(moves(app, page, tab, settings, clock))
             name, worst, _ = max(results, key=lambda result: result[1])
             median = statistics.median(result[1] for result in results)
             figures = f"{len(results):5}{median * 1e3:5.0f} ms{worst * 1e3:6.0f} ms"

@@ -1,8 +1,11 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
 
-from enc2dec import Config, Corpus, Pipeline, make_loader, train_tokenizer
+from enc2dec import Config, Corpus, Enc2DecError, Pipeline, make_loader, train_tokenizer
 from enc2dec.tokenization.word import split_words
 
 BATCHING = {"max_tokens": 300, "src_max": 30, "trg_max": 25, "order": "bucket", "seed": 3}
@@ -110,3 +113,26 @@ def test_a_saved_vocabulary_reports_its_own_held_out_rate(sample, tmp_path):
     coverage = Pipeline(Config(tokenizer={"src_file": tmp_path / "tok.json"})).coverage("src")
     unknown = tok.encode_all(sample.src[9::10]).ids == tok.unk_index
     assert coverage.held_out_unk_rate == pytest.approx(unknown.mean())
+
+
+def test_a_batch_that_is_not_in_the_epoch_has_no_memory():
+    memory = Pipeline(Config(tokenizer={"kind": "char"})).memory()
+    with pytest.raises(Enc2DecError, match=f"no batch 999.*0 to {len(memory.plan) - 1}"):
+        memory[999]
+    assert [figure.peak_bytes for figure in memory] == memory.peak_bytes.tolist()
+
+
+def test_one_pipelines_training_does_not_hold_up_another():
+    inside, release = threading.Event(), threading.Event()
+
+    def stuck(task, done):
+        inside.set()
+        release.wait(30)
+
+    config = Config(tokenizer={"kind": "char"})
+    with ThreadPoolExecutor(2) as pool:
+        slow = pool.submit(Pipeline(config, progress=stuck).plan)
+        assert inside.wait(30)
+        assert len(pool.submit(Pipeline(config).plan).result())
+        assert not slow.done()
+        release.set()

@@ -7,6 +7,7 @@ import asyncio
 import gc
 import pkgutil
 import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -14,12 +15,14 @@ from threading import Lock
 from typing import Any
 
 import streamlit as st
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from enc2dec import ui
 
 BATCH_SECONDS = 0.02
 SWITCH_SECONDS = 0.001
 """The event loop gives up the GIL for each message that it sends, and waits this long to get it."""
+QUIET_SECONDS = 0.001
 YOUNG_OBJECTS = 5_000
 """More than a run holds at once, so that the collector finds them dead instead of ageing them."""
 
@@ -47,6 +50,30 @@ def preload() -> None:
     gc.freeze()
 
 
+class SendFirst:
+    """Middleware that lets finished work leave before more is done.
+
+    With pages running, each message would wait for the GIL several times, and an answer is fifty.
+    """
+
+    last_sent = 0.0
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def noted(message: Message) -> None:
+            SendFirst.last_sent = time.monotonic()
+            await send(message)
+
+        await self._app(scope, receive, noted if scope["type"] == "websocket" else send)
+
+    @staticmethod
+    def give_way() -> None:
+        while time.monotonic() - SendFirst.last_sent < QUIET_SECONDS:
+            time.sleep(QUIET_SECONDS)
+
+
 def _hand_over_in_batches() -> None:
     """A page wakes the event loop for every element, and the two threads then swap the GIL."""
     from streamlit.runtime.app_session import AppSession
@@ -55,9 +82,10 @@ def _hand_over_in_batches() -> None:
         return
 
     def soon(session: Any, callback: Callable[[], None]) -> None:
-        batch = vars(session).get("_batch") or vars(session).setdefault("_batch", _Batch())
+        batch = vars(session).setdefault("_batch", _Batch())
         if batch.add(callback):
             at_once(session, batch.run_later)
+        SendFirst.give_way()
 
     AppSession._call_soon_on_event_loop = soon  # type: ignore[assignment]
 

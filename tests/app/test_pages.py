@@ -118,6 +118,15 @@ def test_measure_it_refuses_a_step_that_cannot_fit(app):
     assert re.search("Not measured.*that is free", text_of(memory_tab(app, "Every batch")), re.S)
 
 
+def test_a_guest_may_not_measure_a_large_step_or_gather_on_a_device(app):
+    assert "gather_on" in [box.key for box in go_to(app, "padding").selectbox]
+    st.config.set_option("server.address", "0.0.0.0")  # only the setting: nothing listens here
+    assert "gather_on" not in [box.key for box in app.run().selectbox]
+    button(memory_tab(go_to(app, "memory"), "Every batch"), "Measure it").click()
+    assert "shared server allows 400" in text_of(memory_tab(app, "Every batch"))
+    assert app.session_state.background.job is None
+
+
 def test_the_padding_page_draws_the_loaders_batch(app):
     go_to(app, "padding").selectbox(key="batching.order").set_value("bucket").run()
     app.number_input(key="batch").set_value(5).run()

@@ -1,0 +1,81 @@
+"""The short cuts through Streamlit change when things happen, and never what happens."""
+
+import asyncio
+import subprocess
+import sys
+import time
+from threading import Thread
+
+from streamlit.elements.widgets import number_input, selectbox, text_widgets
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SafeSessionState
+from streamlit.testing.v1 import AppTest
+
+from enc2dec.ui import tuning
+
+
+def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatch):
+    wakes, done, at_once = [], [], AppSession._call_soon_on_event_loop
+    monkeypatch.setattr(
+        AppSession, "_call_soon_on_event_loop", lambda *given: wakes.append(at_once(*given))
+    )
+    tuning._hand_over_in_batches()
+
+    class Session:
+        send = AppSession._call_soon_on_event_loop
+
+    async def serve():
+        session, finished = Session(), asyncio.Event()
+        session._event_loop = asyncio.get_running_loop()
+
+        def page():
+            for number in range(600):
+                session.send(lambda number=number: done.append(number))
+                if number % 200 == 0:
+                    time.sleep(2 * tuning.BATCH_SECONDS)
+            session.send(finished.set)
+
+        Thread(target=page).start()
+        await asyncio.wait_for(finished.wait(), 60)
+
+    asyncio.run(serve())
+    assert done == list(range(600))
+    assert 0 < len(wakes) < 100
+
+
+def widgets():
+    import streamlit as st
+
+    st.session_state.setdefault("cleared", None)
+    st.session_state.setdefault("empty", None)
+    st.session_state.setdefault("count", 7)
+    st.selectbox("a", ["x", "y"], key="cleared")
+    st.selectbox("b", ["x", "y"], key="unset")
+    st.number_input("c", value=3, key="count")
+    st.text_input("d", "text", key="empty")
+
+
+def test_widgets_are_the_same_without_copying_the_state(monkeypatch):
+    copies, copy = [], SafeSessionState.filtered_state.fget
+    counted = property(lambda state: copies.append(1) or copy(state))
+    monkeypatch.setattr(SafeSessionState, "filtered_state", counted)
+
+    def drawn():
+        copies.clear()
+        app = AppTest.from_function(widgets, default_timeout=60).run()
+        assert not app.exception
+        shown = [*app.selectbox, *app.number_input, *app.text_input]
+        return [str(widget.proto) for widget in shown], len(copies)
+
+    before, copied = drawn()
+    for module in (selectbox, number_input, text_widgets):  # so that they are put back
+        monkeypatch.setattr(module, "get_session_state", module.get_session_state)
+    tuning._look_up_one_key()
+    assert drawn() == (before, copied - 4)
+
+
+def test_preloading_leaves_the_large_libraries_to_the_jobs():
+    code = "import sys; from enc2dec.ui.tuning import preload; preload(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "enc2dec.ui.plan_tab" in loaded
+    assert not {"torch", "numba", "nltk", "pandas"} & set(loaded)
