@@ -17,7 +17,7 @@ from enc2dec.classroom.link import PARAMETER, write_link
 from enc2dec.classroom.questions import ask
 from enc2dec.classroom.questions.records import spelled
 from enc2dec.classroom.scene import LessonPlace, Scene
-from enc2dec.ui.visitor import Wish
+from enc2dec.ui.wishes import Wish
 
 FIXTURE = ROOT / "tests/fixtures/lesson-v1.toml"
 
@@ -156,7 +156,7 @@ def app(request):
             tokenizer={"kind": "word", "lowercase": True},
             batching={"max_tokens": 300, "trg_max": 15, "overflow": "drop", "left_pad": "both"},
         )
-        app.session_state.visitor.wish = Wish(config, Corpus.from_pairs(list(whole)[:300]))
+        app.session_state.visitor.wish = Wish(config, Corpus.from_pairs(list(whole)[:100]))
     return run(app)
 
 

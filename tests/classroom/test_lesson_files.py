@@ -89,8 +89,9 @@ def test_a_broken_lesson_names_file_line_step_field_and_remedy(old, new, step, f
         (TEXT.replace('task = "Look."', ""), "line 38: step 4, field task: it is missing"),
         (TEXT + '[[step]]\ntitle = "T"\nquestion = "pad-cells"\n' * 46, "51 steps"),
         ("a = " + "[" * 5000, "not valid TOML"),
+        ("a." * 100_000 + "a = 1", "line 1: this line has over 100 dots"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_is_no_lesson(text, message):
     with pytest.raises(Enc2DecError, match=message):
@@ -162,3 +163,11 @@ def test_the_manual_lists_every_figure_and_question_and_its_example_opens():
     text = (ROOT / "docs/lessons.md").read_text("utf-8")
     assert [name for name in (*FIGURES, *KINDS) if f"`{name}`" not in text] == []
     assert parse_lesson(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1], "docs").steps
+
+
+def test_the_plan_goes_through_every_step_in_order():
+    text = (ROOT / "docs/teaching.md").read_text("utf-8").replace("`", "")
+    minutes, titles = zip(*re.findall(r"(?m)^\| (\d+) \| ([^|]+) \|", text), strict=True)
+    lessons = offered().lessons
+    assert list(titles) == [step.title for name in BUILT_IN for step in lessons[name].steps]
+    assert list(minutes) == sorted(set(minutes), key=int)

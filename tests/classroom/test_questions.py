@@ -18,7 +18,7 @@ from enc2dec.classroom.scene import BASE, Scene
 from enc2dec.stages import Stages
 
 SEEDS = range(20)
-SAMPLE = Pipeline(BASE, _stages=Stages(recent=200))  # so that it is trained only once
+SAMPLE = Pipeline(BASE, _stages=Stages(recent=200), _train_ahead=False)  # trained only once
 
 
 @pytest.fixture(scope="module", params=["sample", "rus-zho", "hostile"])
@@ -31,7 +31,7 @@ def pipe(request):
         return Pipeline(BASE, corpus=Corpus.from_pairs(pairs))
     folder = request.getfixturevalue("data") / "ntrex"
     long = read_corpus(*(folder / f"newstest2019-ref.{code}.txt" for code in ("rus", "zho-CN")))
-    return Pipeline(BASE, corpus=Corpus.from_pairs(list(long)[:40]))
+    return Pipeline(BASE, corpus=Corpus.from_pairs(list(long)[:40]), _train_ahead=False)
 
 
 def questions(kind, pipe, seeds=SEEDS):

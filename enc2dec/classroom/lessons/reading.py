@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import PurePath
+from typing import Any
 
 from enc2dec.classroom.lessons.records import Lesson
 from enc2dec.classroom.lessons.steps import MAX_TITLE, only, read_step, refuse, sentence
@@ -11,7 +12,9 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted, visible
 
 VERSION = 1
-MAX_BYTES = 2**20
+MAX_BYTES = 2**18
+MAX_DOTS = 100
+"""In a line. tomllib takes quadratic time over a key of many parts."""
 MAX_STEPS = 50
 
 
@@ -23,14 +26,7 @@ def parse_lesson(text: str, path: str) -> Lesson:
     Traceback (most recent call last):
     enc2dec.errors.Enc2DecError: a.toml, line 4: step 1, field question: there is no question ...
     """
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        at = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
-        cause = f"this is not valid TOML ({at[1] if at else error})"
-        remedy = 'Write field = "text", in straight quotes, and begin each step with [[step]].'
-        raise Enc2DecError(cause, remedy, path, int(at[2]) if at else None) from None
-    number, steps = 0, []
+    table, number, steps = _table(text, path), 0, []
     try:
         _check_outline(table)
         title, summary = sentence(table, "title", MAX_TITLE, True), sentence(table, "summary")
@@ -44,7 +40,21 @@ def parse_lesson(text: str, path: str) -> Lesson:
     return Lesson(PurePath(path).stem[:100], title, summary, tuple(steps))
 
 
-def _check_outline(table: dict[str, object]) -> None:
+def _table(text: str, path: str) -> dict[str, Any]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.count(".") > MAX_DOTS:
+            remedy = "Check that this is a lesson, and break the line."
+            raise Enc2DecError(f"this line has over {MAX_DOTS} dots", remedy, path, number)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        at = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
+        cause = f"this is not valid TOML ({at[1] if at else error})"
+        remedy = 'Write field = "text", in straight quotes, and begin each step with [[step]].'
+        raise Enc2DecError(cause, remedy, path, int(at[2]) if at else None) from None
+
+
+def _check_outline(table: dict[str, Any]) -> None:
     if "version" not in table:
         raise refuse("version", "it is missing", f"Begin a lesson with version = {VERSION}.")
     if type(table["version"]) is not int or table["version"] != VERSION:
@@ -66,7 +76,7 @@ def _line_of(text: str, step: int, way: str) -> int | None:
     wanted, table = way.split("."), list[str]()
     best, depth, current = None, 0, 0
     for number, line in enumerate(text.split("\n"), start=1):
-        if not (found := re.match(r"""\s*(\[*)([\w.\s"'-]+)[\]=]""", line)):
+        if not (found := re.match(r"""\s*(\[*)([\w.\s"'-]+)[\]=]""", line[:200])):
             continue
         key = [part.strip(" \t\"'") for part in found[2].split(".")]
         if found[1] == "[[" and key == ["step"]:

@@ -48,7 +48,5 @@ def ask(kind: str, seed: int, pipe: Pipeline) -> Question:
     '<start>'
     """
     config = KINDS[kind].waiting.config
-    # The device changes no result, and keeping it keeps what has been trained there.
-    tokenizer = config.tokenizer.replace(device=pipe.config.tokenizer.device)
-    pipe = pipe.replace(tokenizer=tokenizer, batching=config.batching)
+    pipe = pipe.replace(tokenizer=config.tokenizer, batching=config.batching)
     return KINDS[kind].make(Random(f"{kind} {seed}"), pipe)

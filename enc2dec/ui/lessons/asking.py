@@ -6,7 +6,7 @@ import streamlit as st
 
 from enc2dec.classroom.questions import KINDS, ask
 from enc2dec.classroom.questions.records import Question
-from enc2dec.classroom.scene import LessonPlace, portable
+from enc2dec.classroom.scene import LessonPlace
 from enc2dec.errors import Enc2DecError
 from enc2dec.stages import Stages
 from enc2dec.ui.lessons import markup, moving
@@ -59,8 +59,8 @@ def _question(kind: str, seed: int) -> Question | None:
     you = visitor()
     key = (kind, seed, you.pipe.corpus.digest)
     if _asked.find(key) is None:
-        wanted = KINDS[kind].waiting.settings.get("tokenizer")
-        if you.wish or you.chosen or portable(you.pipe.config).get("tokenizer") != wanted:
+        wanted = KINDS[kind].waiting.config.tokenizer
+        if you.wish or you.chosen or you.pipe.config.tokenizer != wanted:
             return None
     return _asked.get(key, partial(ask, kind, seed, you.pipe))
 

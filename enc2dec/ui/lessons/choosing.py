@@ -34,7 +34,7 @@ def draw_menu() -> None:
             "Try a lesson file of your own",
             key=_uploader(),
             on_change=_receive,
-            max_upload_size=MAX_BYTES // 2**20,
+            max_upload_size=1,  # megabytes, the least that it can be told
         )
 
 

@@ -1,10 +1,10 @@
 """A card's pieces as HTML. A lesson's words and a corpus's tokens are always escaped."""
 
-import re
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
+import regex
 import streamlit as st
 
 from enc2dec.charts.cells import label
@@ -13,6 +13,7 @@ from enc2dec.text import visible
 
 _STYLE = (files(__package__) / "lessons.css").read_text(encoding="utf-8")
 _FOCUS = (files(__package__) / "focus.js").read_text(encoding="utf-8")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\p{Bidi_Class=AN}]")
 _ROLES = {"<start>": "start", "<end>": "end", "<unk>": "unk", "<pad>": "pad"}
 
 
@@ -26,7 +27,8 @@ def keep_focus() -> None:
 
 def paragraph(text: str, kind: str, lead: str = "", code: str = "") -> str:
     """`lead` comes first, in bold, and then `code`."""
-    parts = [f"<b>{_safe(lead)}</b>"] * bool(lead) + [f"<code>{_safe(code)}</code>"] * bool(code)
+    parts = [f"<b>{_safe(lead)}</b>"] * bool(lead)
+    parts += [f"<code>{_in_tensor_order(_safe(code))}</code>"] * bool(code)
     role = ' role="status"' if kind in ("done", "right", "wrong") else ""
     return f'<p class="e2d-{kind}"{role}>{" ".join([*parts, _safe(text)])}</p>'
 
@@ -40,11 +42,19 @@ def as_code(text: str) -> str:
 
     >>> as_code("a `b` $c$")
     '`` a `b` $c$ ``'
+    >>> as_code("<start> של ום").count("\u2068")
+    2
     """
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = "`" * (1 + max(map(len, regex.findall("`+", text)), default=0))
     # Streamlit rewrites this one prefix before it parses anything, so a word joiner splits it.
     text = text.replace(":material/", ":\u2060material/")
-    return f"{fence} {text} {fence}"
+    return f"{fence} {_in_tensor_order(text)} {fence}"
+
+
+def _in_tensor_order(tokens: str) -> str:
+    """Right-to-left tokens are isolated, or a browser would draw a run of them backwards."""
+    each = tokens.split(" ")
+    return " ".join(f"\u2068{t}\u2069" if _RIGHT_TO_LEFT.search(t) else t for t in each)
 
 
 def _given(given: Given) -> str:
