@@ -12,7 +12,6 @@ from playwright.sync_api import Page
 # Each text in sight, through shadow roots too, with its box and the colour that it is painted in.
 _TEXTS = """() => {
   const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  const up = (node) => node.parentElement ?? node.getRootNode().host;
   const found = [];
   const visit = (node, opacity) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data.trim() && measure(node, opacity);
@@ -37,7 +36,7 @@ _TEXTS = """() => {
     const large = size >= 24 || (size >= 18.66 && style.fontWeight >= 700);
     const icon = style.fontFamily.includes("Material Symbols");
     found.push({
-      name: `${text.data.slice(0, 30)} in ${node.getAttribute("class") ?? up(node).className}`,
+      name: `${text.data.slice(0, 30)} in ${node.closest("[class]").getAttribute("class")}`,
       box: [box.left, box.top + box.height / 4, box.right, box.bottom - box.height / 4],
       colour: [red, green, blue],
       alpha: (alpha / 255) * opacity * (drawn ? style.fillOpacity : 1),

@@ -54,14 +54,15 @@ def test_every_page_fits_a_phone(phone, url):
 def test_the_checks_find_faults_that_are_put_into_a_view_and_a_chart(phone, url):
     phone.goto(f"{url}/corpus")
     settle(phone)
-    phone.locator(".xtick text").first.evaluate("tick => (tick.style.fill = '#888')")
+    grey = "tick => Object.assign(tick.style, { fill: '#888', fillOpacity: 1 })"
+    phone.locator(".xtick text").first.evaluate(grey)
     phone.locator(".st-key-percentiles .view").evaluate(
         """view => view.insertAdjacentHTML("afterbegin", `
           <p style="background: repeating-linear-gradient(45deg, #333 0 3px, #fff 3px 6px)">striped
           <p style="opacity: 0.3; width: 600px">faded</p><button></button>`)"""
     )
     faint = " ".join(faint_texts(phone)[1])
-    assert all(found in faint for found in ("striped", "faded", "3.54: 0 in"))
+    assert all(found in faint for found in ("striped", "faded", "3.54: 0 in xtick"))
     assert {"button-name", "color-contrast"} <= {fault.split(":")[0] for fault in axe_faults(phone)}
     assert any("Table of Tokens" in spill for spill in spills(phone))
 
@@ -137,7 +138,7 @@ def test_on_a_phone_a_tap_shows_what_hover_does_and_what_is_wide_scrolls_or_fits
     phone.goto(f"{url}/corpus")
     settle(phone)
     bar = phone.locator(".bars .point").nth(3).bounding_box()
-    phone.touchscreen.tap(bar["x"] + bar["width"] / 2, bar["y"] + bar["height"] / 2)
+    phone.touchscreen.tap(bar["x"] + bar["width"] / 2, bar["y"] + 10)
     expect(phone.locator(".hovertext")).to_contain_text("of length")
 
     phone.goto(f"{url}/padding")

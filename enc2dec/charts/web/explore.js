@@ -85,8 +85,12 @@ function neighbour(all, from, key) {
   return best;
 }
 
+// A spot is a tab stop only while it has the focus, so that Tab goes on from there.
 function focusOn(node, options) {
-  if (node?.tabIndex < 0) node.tabIndex = -1;
+  if (node?.tabIndex < 0) {
+    node.tabIndex = 0;
+    node.addEventListener("blur", () => (node.tabIndex = -1), { once: true });
+  }
   node?.focus(options);
 }
 

@@ -4,6 +4,7 @@ const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
 const SKIPS = { ArrowDown: 1, ArrowUp: -1 };
 const HINT = "← → step · ↑ ↓ skip the player";
 const FIELD = 'textarea, select, input:not([type="range"], [type="radio"], [type="checkbox"], [type="file"])';
+const USES_ARROWS = 'input, [role="tab"], [role="radio"], .view, .stPlotlyChart';
 const OVERLAY = '[role="dialog"], [role="listbox"], [role="menu"], .e2d-download [aria-expanded="true"]';
 // Under this width in its own pixels, a view would fold its columns as it does on a small screen.
 const NARROWEST = 780;
@@ -45,8 +46,8 @@ function listen(commands) {
     tabbed ||= key === "Tab";
     if (event.ctrlKey || event.metaKey || event.altKey || all(OVERLAY).some((node) => node.checkVisibility())) return;
     if (target.matches(FIELD)) return key === "Escape" && target.blur();
-    const slider = target.matches('[type="range"], [role="slider"]') && !target.closest(".player");
-    const owned = (slider || (tabbed && target !== document.body)) && /^(Arrow.*| )$/.test(key);
+    const arrows = key.startsWith("Arrow") && !target.closest(".player") && target.closest(tabbed ? USES_ARROWS : '[type="range"]');
+    const owned = arrows || (key === " " && tabbed && target.closest("button, summary, input, .view"));
     const by = STEPS[key] * (key === " " && event.shiftKey ? -1 : 1);
     // A key that is held down runs through a player, and stops at its end.
     const step = () => (by && stepPlayer(by)) || event.repeat || stepOn(by || SKIPS[key]);
