@@ -1,5 +1,7 @@
 // The small control beside each picture that saves it, or its data.
 
+const LABEL = "Save picture or data";
+
 const make = (tag, properties, ...children) => {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
@@ -9,7 +11,7 @@ const make = (tag, properties, ...children) => {
 // `picture` gives the `image()` and the `rows()` of whatever is in the box when they are asked for.
 function addDownloads(box, title, picture) {
   const control = box.querySelector(":scope > .e2d-download") ?? box.appendChild(downloadControl(box, picture));
-  control.firstChild.ariaLabel = control.firstChild.title = `Save picture or data: ${title}`;
+  control.firstChild.ariaDescription = title;
 }
 
 function downloadControl(box, picture) {
@@ -33,7 +35,7 @@ function downloadControl(box, picture) {
   const failure = make("span", { role: "alert" });
   const choices = [choice("Picture (PNG)", "png", picture.image), choice("Data (CSV)", "csv", () => csvFile(picture.rows()))];
   const menu = make("div", { onmousedown: (event) => event.preventDefault() }, ...choices, failure);
-  const toggle = make("button", { onclick: () => (toggle.focus(), open(menu.hidden)) });
+  const toggle = make("button", { ariaLabel: LABEL, title: LABEL, onclick: () => (toggle.focus(), open(menu.hidden)) });
   const control = make("div", { className: "e2d-download" }, toggle, menu);
   control.addEventListener("focusout", (event) => control.contains(event.relatedTarget) || open(false));
   control.addEventListener("keydown", (event) => event.key === "Escape" && (toggle.focus(), open(false)));
