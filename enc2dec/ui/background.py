@@ -3,7 +3,6 @@
 Results are kept under keys that describe their content, so visitors share them.
 """
 
-import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +18,7 @@ from enc2dec.ui.cache import results
 from enc2dec.ui.hosting import is_local, poll_seconds
 from enc2dec.ui.jobs import Job
 from enc2dec.ui.sessions import admit
-from enc2dec.ui.shared_jobs import QUICK_SECONDS, Watcher, Working, chores
+from enc2dec.ui.shared_jobs import Watcher, Working, chores
 from enc2dec.ui.wishes import INLINE_CHARACTERS
 
 T = TypeVar("T")
@@ -60,12 +59,12 @@ class _Desk:
         self.chore.stop()
         self.paused = pause
 
-    def advance(self, task: Task[Any], inline: bool, deadline: float) -> _Outcome | None:
+    def advance(self, task: Task[Any], inline: bool) -> _Outcome | None:
         """Do the task, or start its job, or collect that if it has ended."""
         try:
             if inline:
                 return results.get(task.key, lambda: _Outcome(task.run(silent)))
-            value = self.chore.result(task.key, task.run, deadline - time.monotonic())
+            value = self.chore.result(task.key, task.run)
             if isinstance(value, Corpus):  # a visitor's own file, which nobody else will ask for
                 return _Outcome(admit(value))
             return results.get(task.key, lambda: _Outcome(value))
@@ -90,15 +89,15 @@ def gather(
     inline = corpus is not None and corpus.characters < INLINE_CHARACTERS and is_local()
 
     done: dict[str, _Outcome] = {}
-    running, deadline = "", time.monotonic() + QUICK_SECONDS
+    running = ""
     # A job that is already under way goes first, or a newly added task would kill it.
     for name, task in sorted(tasks.items(), key=lambda item: item[1].key not in desk.chore.jobs):
         outcome = results.find(task.key) or desk.failed.get(task.key)
         if outcome is None and inline:
             with st.spinner(f"Working on {len(done) + 1} of {len(tasks)}"):
-                outcome = desk.advance(task, inline, deadline)
+                outcome = desk.advance(task, inline)
         elif outcome is None and not (running or desk.paused):
-            outcome = desk.advance(task, inline, deadline)
+            outcome = desk.advance(task, inline)
             running = "" if outcome else name
         if outcome is not None:
             done[name] = outcome

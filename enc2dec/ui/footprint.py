@@ -10,6 +10,7 @@ import numpy as np
 from enc2dec.stages import Stages
 
 SAMPLED = 32
+LONG = 256
 _NOT_OWNED = (type, ModuleType, FunctionType, MethodType, Stages)
 _PLAIN = (str, bytes, int, float)
 
@@ -28,7 +29,7 @@ def parts(root: object, known: Container[int] = ()) -> dict[int, int]:
         if id(item) in found or id(item) in known or isinstance(item, _NOT_OWNED):
             continue
         size, inside = _open(item)
-        if len(inside) > 8 * SAMPLED and not _holds_records(inside):
+        if len(inside) > LONG and not _holds_records(inside):
             size, inside = size + _estimate(inside), []
         found[id(item)] = size
         waiting += inside

@@ -13,7 +13,7 @@ from streamlit import runtime
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size
-from enc2dec.ui import hosting, opening, sessions
+from enc2dec.ui import hosting, opening, sessions, tuning
 from enc2dec.ui.caps import CAPS, confine_reading
 from enc2dec.ui.jobs import Job
 from enc2dec.ui.worker import rehearse
@@ -22,18 +22,22 @@ SWEEP_SECONDS = 1.0
 PATIENCE_SECONDS = 15
 """A connection that drops for less than this keeps its jobs."""
 COLLECT_SECONDS = 30
+QUICK_SECONDS = 0.4
+"""A guest's run waits this long for its jobs, since most then need no progress bar."""
 
 
 def prepare() -> list[Middleware]:
     """Call this before the first request, and give `st.App` what it returns."""
     hosting.take_charge()
+    tuning.tune()
     Thread(target=opening.warm_up, daemon=True).start()
     if not hosting.is_local():
         for _ in range(CAPS.slots):
             Job(rehearse)
         opening.start()  # the teacher's corpus is read before the guests' limit applies
         confine_reading()
-    return [Middleware(_Sweeper)]
+        tuning.preload()
+    return [Middleware(_Sweeper), Middleware(tuning.SendFirst)]
 
 
 class _Sweeper:
@@ -52,6 +56,7 @@ def arrive() -> None:
     """At the start of every run."""
     session = sessions.present.setdefault(sessions.current_id() or "", sessions.Session())
     if not hosting.is_local():
+        session.waits_until = time.monotonic() + QUICK_SECONDS
         session.state = st.session_state.to_dict()
 
 

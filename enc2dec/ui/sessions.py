@@ -30,6 +30,8 @@ class Session:
     watchers: "WeakSet[Watcher]" = field(default_factory=WeakSet)
     seen: float = field(default_factory=time.monotonic)
     """When it was last connected."""
+    waits_until: float = 0
+    """Until then, its run waits for a job instead of drawing progress."""
 
 
 present: dict[str, Session] = {}

@@ -3,6 +3,7 @@
 A job goes on for as long as anyone is watching it.
 """
 
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from threading import Lock
@@ -12,13 +13,10 @@ from weakref import WeakSet
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
 from enc2dec.ui import sessions
-from enc2dec.ui.hosting import is_local
 from enc2dec.ui.jobs import Job, usual_pool
 from enc2dec.ui.pool import Pool
 
 LINGER_SECONDS = 300
-QUICK_SECONDS = 0.5
-"""A guest's page waits this long for a job, since most then need no progress bar."""
 
 T = TypeVar("T")
 Work = Callable[[Progress], Any]
@@ -108,14 +106,13 @@ class Watcher:
             self.stop()
             raise
 
-    def result(
-        self, key: Hashable, task: Callable[[Progress], T], wait: float = QUICK_SECONDS
-    ) -> T:
+    def result(self, key: Hashable, task: Callable[[Progress], T]) -> T:
         """Watch this job alone, and raise Working until it has ended."""
         if key not in self.jobs:
             self.start({key: task})
-        job = self.jobs.get(key)
-        if not (job and job.finished.wait(0 if is_local() else wait)):
+        job, session = self.jobs.get(key), sessions.current()
+        wait = max(0, session.waits_until - time.monotonic()) if session else 0
+        if not (job and job.finished.wait(wait)):
             raise Working
         result: T = job.result()
         return result

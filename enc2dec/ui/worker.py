@@ -54,7 +54,9 @@ def rehearse(progress: Progress) -> None:
     """A first job, which loads what most others will need."""
     from enc2dec.pipeline import Pipeline
 
+    import_module("enc2dec.ui.audit_jobs")
     Pipeline().plan()
+    Pipeline().replace(tokenizer={"kind": "word"}).plan()
 
 
 def _confine() -> None:
@@ -69,4 +71,7 @@ def _confine() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+        os._exit(1)  # the app has gone, and an orderly exit would try to write to it again

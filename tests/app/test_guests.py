@@ -162,7 +162,6 @@ def test_one_guest_cannot_keep_every_slot():
 def test_a_class_that_asks_for_one_tokenizer_shares_one_job_and_one_worker(monkeypatch):
     started, worker = [], Job(tasks.pid).result()
     monkeypatch.setattr(jobs.usual_pool, "submit", started.append)
-    monkeypatch.setattr(Watcher.result, "__defaults__", (0,))
     students = [Visitor() for _ in range(100)]
     for you in students:
         you.change(tokenizer={"kind": "word", "min_count": 7})
