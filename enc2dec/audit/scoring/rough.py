@@ -51,9 +51,12 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
         before = found
         if first - lost_from >= due and searches_left:
             due, searches_left = 2 * due, searches_left - 1
-            if (place := _anywhere(src[start - _LONG : start], trg)) is not None:
-                last = place - (start - _LONG)
-                offsets[_since(src[:start], trg[: start + last]) : first + step] = last
+            if fitting := _anywhere(src[start - _LONG : start], trg):
+                # A corpus may repeat itself, and then the shortest jump is the likeliest.
+                shifts = np.array(fitting) - (start - _LONG)
+                last = int(shifts[abs(shifts - last).argmin()])
+                since = _since(src[:start], trg[: start + last])
+                offsets[max(since, lost_from - patience) : first + step] = last
     return offsets
 
 
@@ -74,18 +77,18 @@ def _nearby(
     return None
 
 
-def _anywhere(window: Floats, trg: Floats) -> int | None:
-    """Where a long window fits the target, if it does. The FFT correlates a part at a time."""
+def _anywhere(window: Floats, trg: Floats) -> list[int]:
+    """The places where a long window fits the target best. The FFT correlates a part at a time."""
     size, energy = 2**16, float(window @ window) + 1e-9
-    spectrum, best, place = np.fft.rfft(window, size).conj(), _FOUND_ANYWHERE, None
+    spectrum, found = np.fft.rfft(window, size).conj(), {}
     for start in range(0, len(trg) - len(window) + 1, size - len(window)):
         part = trg[start : start + size]
         fits = np.fft.irfft(np.fft.rfft(part, size) * spectrum)[: len(part) - len(window) + 1]
         there = part[fits.argmax() :][: len(window)]
         fit = float(fits.max()) / (energy * (float(there @ there) + 1e-9)) ** 0.5
-        if fit > best:
-            best, place = fit, start + int(fits.argmax())
-    return place
+        found[start + int(fits.argmax())] = fit
+    enough = max([_FOUND_ANYWHERE, *(0.8 * fit for fit in found.values())])
+    return [place for place, fit in found.items() if fit >= enough]
 
 
 def _since(src: Floats, trg: Floats) -> int:
