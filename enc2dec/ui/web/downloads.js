@@ -2,12 +2,6 @@
 
 const LABEL = "Save picture or data";
 
-const make = (tag, properties, ...children) => {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-};
-
 // `picture` gives the `image()` and the `rows()` of whatever is in the box when they are asked for.
 function addDownloads(box, title, picture) {
   const control = box.querySelector(":scope > .e2d-download") ?? box.appendChild(downloadControl(box, picture));

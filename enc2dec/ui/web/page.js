@@ -2,11 +2,11 @@
 
 function fitOut() {
   // Streamlit's list of pages has its items inside other elements, which no list may.
-  for (const node of document.querySelectorAll('[data-testid="stSidebarNav"] :is(ul, li)')) node.role = "none";
-  for (const box of document.querySelectorAll(".stElementContainer")) {
+  for (const node of all('[data-testid="stSidebarNav"] :is(ul, li)')) node.role = "none";
+  for (const box of all(".stElementContainer")) {
     const figure = box.querySelector(".stPlotlyChart");
     const plot = () => box.querySelector(".js-plotly-plot");
-    const view = () => box.querySelector('[data-testid="stBidiComponentIsolated"]')?.shadowRoot?.querySelector(".view");
+    const view = () => viewIn(box);
     const picture = {
       image: () => (plot() ? plotImage(plot()) : viewImage(view())),
       rows: () => (plot() ? plotRows(plot()) : view().tabulate()),

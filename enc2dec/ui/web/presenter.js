@@ -65,15 +65,14 @@ function listen(commands) {
 
 export default function present({ parentElement, setTriggerValue }) {
   parentElement.stop?.();
-  const make = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
   const show = (controls) => {
     page.dataset.presenter = controls ? "controls" : "picture";
     toggle.ariaPressed = parentElement.controls = controls;
   };
   const commands = { c: () => show(!parentElement.controls), escape: () => setTriggerValue("left", true) };
-  const toggle = make("button", "Controls (C)", { onclick: commands.c });
-  const bar = make("div", "", { className: "e2d-presenter", role: "group", ariaLabel: "Presenter mode" });
-  bar.append(make("span", HINT), toggle, make("button", "Leave (Esc)", { onclick: commands.escape }));
+  const toggle = make("button", { onclick: commands.c }, "Controls (C)");
+  const bar = make("div", { className: "e2d-presenter", role: "group", ariaLabel: "Presenter mode" });
+  bar.append(make("span", {}, HINT), toggle, make("button", { onclick: commands.escape }, "Leave (Esc)"));
   parentElement.append(bar);
   show(parentElement.controls ?? false);
 

@@ -1,7 +1,6 @@
 // What the next step is: the page's player, then the lesson, or with no lesson the tabs and pages.
 
-const all = (selector) => [...document.querySelectorAll(selector)];
-const views = () => all('[data-testid="stBidiComponentIsolated"]').map((host) => host.shadowRoot?.querySelector(".view")).filter((view) => view?.checkVisibility());
+const views = () => all(".stElementContainer").map(viewIn).filter((view) => view?.checkVisibility());
 
 function stepPlayer(by) {
   const stepped = views().find((view) => view.step?.(by));
