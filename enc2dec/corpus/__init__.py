@@ -6,6 +6,7 @@ formats/     one document -> a table (table.py); rows.py serves those made of ro
 pairing.py   a table -> sides, in the columns that columns.py chooses
 aligned.py   two lists of lines -> sides
 corpus.py    sides -> Corpus
+shards/      all of that a part at a time, for large files and for globs (globs.py)
 """
 
 from enc2dec.corpus.corpus import Corpus, Pair

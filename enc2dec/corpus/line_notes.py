@@ -3,7 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from enc2dec.errors import Note, name_lines
+from enc2dec.ragged import Ints
 from enc2dec.text import counted
+
+MOST_QUOTED = 1_000_000
+"""Every line may be quoted, so those notes remember only this many. Their messages count all."""
 
 # From a code to its sentence, given the file's name, how many lines, and "lines 4, 9".
 WORDING: dict[str, Callable[[str, int, str], str]] = {
@@ -36,12 +40,13 @@ WORDING: dict[str, Callable[[str, int, str], str]] = {
 }
 
 
-def note_lines(code: str, name: str, lines: Sequence[int]) -> list[Note]:
+def note_lines(code: str, name: str, lines: Sequence[int] | Ints) -> list[Note]:
     """One note, or none if there are no lines.
 
     >>> note_lines("blank-rows", "a.tsv", [4, 9]), note_lines("blank-rows", "a.tsv", [])
     (['Skipped 2 blank rows (lines 4, 9).'], [])
     """
-    if not lines:
+    if not len(lines):
         return []
-    return [Note(WORDING[code](name, len(lines), name_lines(lines)), code, name, lines)]
+    kept = lines[:MOST_QUOTED] if code in ("unquoted", "quotes-kept") else lines
+    return [Note(WORDING[code](name, len(lines), name_lines(lines)), code, name, kept)]

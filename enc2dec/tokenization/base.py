@@ -9,7 +9,6 @@ import json
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, SupportsIndex, overload
 
@@ -22,6 +21,8 @@ from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
 from enc2dec.text import quoted
 from enc2dec.tokenization.backends import CPU, Backend, backend_for
+from enc2dec.tokenization.records import Piece as Piece
+from enc2dec.tokenization.records import Template as Template
 from enc2dec.tokenization.shown import Tokenization
 from enc2dec.tokenization.table import WordTable, as_texts
 from enc2dec.vocab import END, IGNORE_INDEX, MASK, PAD, START, UNK, Vocabulary
@@ -30,27 +31,6 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 FORMAT, VERSION = "enc2dec-tokenizer", 1
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A token and where it came from: `text[start:end]`. A character's bytes share one span."""
-
-    token: str
-    id: int
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Template:
-    """The ids that a tokenizer's own toolkit puts around a sentence, such as <s> and </s>."""
-
-    before: tuple[int, ...] = ()
-    after: tuple[int, ...] = ()
-
-    def __len__(self) -> int:
-        return len(self.before) + len(self.after)
 
 
 class Tokenizer(ABC):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from enc2dec.errors import Note
@@ -11,6 +11,10 @@ from enc2dec.tokenization.lookup import LookupTokenizer
 from enc2dec.vocab import Vocabulary
 
 _QUOTE = re.compile("\"|``|''")
+_ONE_SENTENCE = re.compile(r"(?:[^\s.?!]{1,40}+ )++\S{1,40}+")
+"""Short chunks between single spaces, of which only the last may hold the end of a sentence."""
+_PLAIN = re.compile(r"([^\W\d_]++)([.,:;?!]?)")
+_STAND_IN, _REMEMBERED = "word", 2**16
 
 
 @cache
@@ -27,9 +31,38 @@ def split_words(text: str, lowercase: bool = False) -> list[str]:
     >>> split_words("It's late. Go home.", lowercase=True)
     ['it', "'s", 'late', '.', 'go', 'home', '.']
     """
-    sentences, words = _nltk()
     text = text.lower() if lowercase else text
+    if not _ONE_SENTENCE.fullmatch(text):
+        return ask_nltk(text)
+    # Inside one sentence NLTK never looks past a space, and it cuts few runs of letters. So only
+    # the shape of a chunk matters: what it said of "well," holds for "yes,".
+    first, *inner, last = text.split(" ")
+    words = list(_split_chunk("", first, " x"))
+    for chunk in inner:
+        words += _split_chunk("x ", chunk, " x")
+    return [*words, *_split_chunk("x ", last, "")]
+
+
+def ask_nltk(text: str) -> list[str]:
+    sentences, words = _nltk()
     return [word for sentence in sentences.tokenize(text) for word in words.tokenize(sentence)]
+
+
+@lru_cache(_REMEMBERED)
+def _split_chunk(before: str, chunk: str, after: str) -> tuple[str, ...]:
+    """The words of a chunk that stands between these two."""
+    plain = _PLAIN.fullmatch(chunk)
+    if plain and plain[1] != _STAND_IN and not _contractions().search(f"{plain[1]} "):
+        shape = _split_chunk(before, _STAND_IN + plain[2], after)
+        return tuple(word.replace(_STAND_IN, plain[1]) for word in shape)
+    return tuple(ask_nltk(before + chunk + after)[bool(before) : -1 if after else None])
+
+
+@cache
+def _contractions() -> re.Pattern[str]:
+    """Those that are only letters, such as "cannot"."""
+    patterns = (each.pattern.removeprefix("(?i)") for each in _nltk()[1].CONTRACTIONS2)
+    return re.compile("|".join(patterns), re.IGNORECASE)
 
 
 class WordTokenizer(LookupTokenizer):

@@ -5,9 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
-from enc2dec.files import StrPath
 from enc2dec.progress import Progress, silent
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class Workers:
             progress(task, done / len(listed))
             yield result
 
-    def require(self, paths: Iterable[StrPath]) -> None:
+    def require(self, paths: Iterable[str | Path]) -> None:
         """Refuse files or folders that a worker cannot see. On one machine, all can."""
 
     def close(self) -> None:

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import StrPath
 from enc2dec.workers.base import T, Workers, in_order, pickled, run_job
 
 CONNECT_SECONDS = 10
@@ -40,7 +40,7 @@ class ClusterWorkers(Workers):
     def close(self) -> None:
         self._client.close()
 
-    def require(self, paths: Iterable[StrPath]) -> None:
+    def require(self, paths: Iterable[str | Path]) -> None:
         with self._explained():
             answers = self._client.run(_first_missing, list(map(str, paths)))
         for worker, path in answers.items():
@@ -101,7 +101,7 @@ class ClusterWorkers(Workers):
     def _explained(self) -> Iterator[None]:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             yield
@@ -125,7 +125,8 @@ def _connect(address: str) -> Any:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong ourselves
     try:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            connect: Any = Client  # which has no annotations
+            return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, AssertionError):
         remedy = "Start one with `dask scheduler`, and give the address that it prints."
         raise Enc2DecError(f"no dask scheduler answers at {address}", remedy) from None

@@ -9,8 +9,9 @@ from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import gettempdir
 from typing import Any
+from uuid import uuid4
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.workers.base import T, Workers, in_order, pickled, run_job
@@ -44,11 +45,9 @@ class LocalWorkers(Workers):
         # A fork would copy locks that other threads hold, and cannot use a GPU.
         context = multiprocessing.get_context("spawn")
         self._pool = self._pool or ProcessPoolExecutor(self.count, context, _start)
-        with NamedTemporaryFile(prefix="enc2dec-", delete=False) as file:
-            path = Path(file.name)
+        path = _written(job)
         try:
-            path.write_bytes(job)
-            submit = partial(_submit, self._pool, run_job, file.name, path.read_bytes)
+            submit = partial(_submit, self._pool, run_job, path.name, path.read_bytes)
             yield from in_order(submit, items, self.count + 2, Future.result)
         except BrokenProcessPool:
             self.close()
@@ -56,6 +55,19 @@ class LocalWorkers(Workers):
             raise Enc2DecError(cause, "Run it again with fewer (--workers 1).") from None
         finally:
             path.unlink()
+
+
+def _written(job: bytes) -> Path:
+    """Each process reads the job once, rather than being sent it with every item."""
+    path = Path(gettempdir(), f"enc2dec-{uuid4().hex}")
+    try:
+        path.touch(0o600, exist_ok=False)
+        path.write_bytes(job)
+    except OSError as error:
+        path.unlink(missing_ok=True)
+        cause = f"a temporary file cannot be written ({error.strerror})"
+        raise Enc2DecError(cause, "Free some space, or set TMPDIR.", path.parent) from None
+    return path
 
 
 def _submit(pool: ProcessPoolExecutor, *call: Any) -> "Future[Any]":

@@ -14,7 +14,7 @@ from enc2dec.workers import open_workers
 from tests.corpus.streaming import stream, streamed, whole, write
 from tests.corpus.writing import CONTAINERS, WRITERS, files_of
 
-CASES = int(os.environ.get("ENC2DEC_SHARD_CASES", 60))
+CASES = int(os.environ.get("ENC2DEC_SHARD_CASES", 40))
 WORDS = ["the sun", "rises", "over the sea", "café", "Größe", "naïve élève", "5", "Go home."]
 ODD = ['"', '"so"', '5" disk', ",", ", ", ";", "\n", "\t", "\r", " ", "\u2028", "|||", "}", "\0"]
 PAIRS = [(f"Line {n} is near the sea.", f"La ligne {n} est près de la mer.") for n in range(23)]

@@ -29,6 +29,8 @@ COMMANDS = [
     ["inspect", "p*.gz", "--vocab-size", 400],
     ["build-vocab", "--src-path", "a.en", "--trg-path", "a.fr", "--min-word-count", 1],
     ["train-tokenizer", "p*.gz", "--vocab-size", 400, "-o", "data/tokenizer.json"],
+    ["audit", "p*.gz", "--kind", "char"],
+    ["clean", "p*.gz", "-o", "data/clean.tsv"],
     ["plan", "p*.gz", "--kind", "char", "--model", "tiny", "--memory", "1GiB"],
     ["pack", "p*.gz", "--vocab-size", 400, "-o", "data/pack"],
 ]

@@ -1,10 +1,11 @@
 """Corpora of any size, read a shard at a time by the same readers as small ones.
 
-spool.py, excerpt.py, text.py   a file -> UTF-8 lines on disk that can be read from anywhere
-dialect.py, cutting.py          how those lines become rows, and where a shard may end
-one_file.py, two_files.py, row_groups.py   the choices for a whole corpus, and its pieces.py
-survey.py, gathering.py         one pass over the pieces -> ShardedCorpus (sharded.py)
-head.py                         the first pairs, with no pass at all
+opening.py     settings -> ShardedCorpus (sharded.py), in these steps:
+text.py        a file -> UTF-8 lines on disk, with spool.py and excerpt.py
+drafting.py    the choices for the whole corpus, made in one_file.py, two_files.py or row_groups.py
+cutting.py     lines -> pieces (pieces.py) that end between records, as dialect.py knows them
+gathering.py   one pass over the pieces (survey.py) -> their index and notes
+head.py        the first pairs, with no pass at all
 """
 
 from enc2dec.corpus.shards.head import head_of

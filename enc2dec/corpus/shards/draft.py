@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enc2dec.corpus.shards.shard import Piece
 from enc2dec.errors import Note
 
+ALIKE = "Give files that are all laid out alike."
 HEAD_ROWS = 5000
 """Columns are chosen from this many rows, however small the shards are."""
 

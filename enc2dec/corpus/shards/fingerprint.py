@@ -1,12 +1,13 @@
 """A hash of pairs that can be taken in parts: their bytes as one long number, modulo a prime."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from enc2dec.corpus.sides import Sides
-from enc2dec.ragged import Ints
+from enc2dec.corpus.shards.index import LineIndex
 
 PRIME = 2**120 - 119
 
@@ -30,14 +31,15 @@ class Remainder:
         return Remainder(value % PRIME, self.size + other.size)
 
 
-def remainders(sides: Sides) -> list[Remainder]:
+def remainders(*sides: Sequence[str]) -> list[Remainder]:
     """Of each side's text, and of its lengths, so that ("ab", "c") cannot pass for ("a", "bc")."""
-    texts = (sides.src, sides.trg)
-    joined = ["".join(side).encode("utf-8", "surrogatepass") for side in texts]
-    lengths = [np.fromiter(map(len, side), "<u4", len(side)).tobytes() for side in texts]
-    return list(map(Remainder.of, joined + lengths))
+    texts = ("".join(side).encode("utf-8", "surrogatepass") for side in sides)
+    lengths = (np.fromiter(map(len, side), "<u4", len(side)).tobytes() for side in sides)
+    return list(map(Remainder.of, chain(texts, lengths)))
 
 
-def fingerprint(parts: list[Remainder], *arrays: Ints) -> str:
-    numbers = b"".join(array.astype("<i8").tobytes() for array in arrays)
-    return hashlib.sha256(repr(parts).encode() + numbers).hexdigest()
+def fingerprint_of(shards: Iterable[list[Remainder]], index: LineIndex) -> str:
+    totals = [sum(parts, Remainder()) for parts in zip(*shards, strict=True)]
+    numbers = [(total.value, total.size) for total in totals]
+    lines = np.concatenate([index.rows, index.lines]).astype("<i8")
+    return hashlib.sha256(repr(numbers).encode() + lines.tobytes()).hexdigest()

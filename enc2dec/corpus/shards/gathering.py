@@ -9,13 +9,14 @@ import numpy as np
 from enc2dec.corpus.corpus import Corpus, refuse_empty
 from enc2dec.corpus.read import name_of
 from enc2dec.corpus.shards.draft import Draft
-from enc2dec.corpus.shards.fingerprint import fingerprint
+from enc2dec.corpus.shards.fingerprint import fingerprint_of
 from enc2dec.corpus.shards.index import LineIndex
+from enc2dec.corpus.shards.notes import Notes
 from enc2dec.corpus.shards.one_file import refuse_widths
 from enc2dec.corpus.shards.pieces import OddWidth, Rows
 from enc2dec.corpus.shards.shard import Shard
 from enc2dec.corpus.shards.sharded import Part, ShardedCorpus
-from enc2dec.corpus.shards.survey import Notes, add_up, survey
+from enc2dec.corpus.shards.survey import survey
 from enc2dec.errors import Note
 from enc2dec.progress import Progress
 from enc2dec.workers import Workers
@@ -35,8 +36,9 @@ def gather(
     found = workers.map(survey, pieces, progress=progress, task="Reading the corpus")
     shards, surveys, rows = [], [], 0
     for draft, before in zip(drafts, befores, strict=False):
+        notes.turn_to(draft.names, before)
         for note in draft.notes:
-            notes.add(note, draft.names, before)
+            notes.add(note)
         for piece in draft.pieces:
             try:
                 each = next(found)
@@ -46,7 +48,7 @@ def gather(
                 refuse_widths(spans, piece.dialect, piece.layout.top)
                 raise
             for code, path, lines in each.listed:
-                notes.list(code, path, lines, draft.names, before)
+                notes.add_lines(code, path, lines)
             if each.index.count:
                 shards.append(Shard(rows, rows := rows + each.index.count, piece, blank, before))
                 surveys.append(replace(each, listed=[]))
@@ -60,9 +62,9 @@ def gather(
         Part((draft.names[0], draft.names[-1]), before, draft.line_counts)
         for draft, before in zip(drafts, befores, strict=False)
     )
-    characters, remainders = add_up(surveys)
-    digest = fingerprint(remainders, index.rows, index.lines)
-    return ShardedCorpus(tuple(shards), index, merged, parts, digest, characters)
+    src, trg = (sum(each.characters[side] for each in surveys) for side in (0, 1))
+    fingerprint = fingerprint_of((each.remainders for each in surveys), index)
+    return ShardedCorpus(tuple(shards), index, merged, parts, fingerprint, (src, trg))
 
 
 def _describe(drafts: Sequence[Draft], paths: Sequence[str]) -> Corpus:

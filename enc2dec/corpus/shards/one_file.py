@@ -18,7 +18,7 @@ from enc2dec.corpus.rows import (
 )
 from enc2dec.corpus.shards.cutting import cut
 from enc2dec.corpus.shards.dialect import Dialect
-from enc2dec.corpus.shards.draft import HEAD_ROWS, Draft
+from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft
 from enc2dec.corpus.shards.pieces import Layout, Records, Rows
 from enc2dec.corpus.shards.shard import Piece
 from enc2dec.corpus.shards.text import Span, Text
@@ -27,8 +27,6 @@ from enc2dec.errors import Enc2DecError, Note
 from enc2dec.progress import Progress
 from enc2dec.text import quoted
 from enc2dec.workers import Workers
-
-_ALIKE = "Give files that are all laid out alike."
 
 
 def draft_tables(
@@ -122,5 +120,5 @@ def _later_layout(spans: Sequence[Span], dialect: Dialect, first: Layout, name: 
     if first.width > 1 and detect_header(head, name, dialect.options)[0]:
         shown, expected = (quoted(" | ".join(cells)) for cells in (head[0][1], first.headings))
         cause = f"its header is {shown}, but that of the first file is {expected}"
-        raise Enc2DecError(cause, _ALIKE, name, head[0][0])
+        raise Enc2DecError(cause, ALIKE, name, head[0][0])
     return headless

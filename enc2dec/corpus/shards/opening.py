@@ -1,7 +1,8 @@
 """From settings to a sharded corpus: streamed if it can be, and else read a file at a time."""
 
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from shutil import rmtree
@@ -12,14 +13,9 @@ from enc2dec.corpus import limits
 from enc2dec.corpus.globs import find_parts
 from enc2dec.corpus.named import read_named
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.question import Unclear
 from enc2dec.corpus.read import notes_on_names, read_corpus
-from enc2dec.corpus.shards.draft import Draft
+from enc2dec.corpus.shards.drafting import draft_streamed, draft_whole
 from enc2dec.corpus.shards.gathering import gather
-from enc2dec.corpus.shards.head import is_parquet, read_head
-from enc2dec.corpus.shards.one_file import draft_tables
-from enc2dec.corpus.shards.pieces import WholeFiles
-from enc2dec.corpus.shards.row_groups import draft_parquet
 from enc2dec.corpus.shards.shard import SHARD_BYTES, SHARD_ROWS
 from enc2dec.corpus.shards.sharded import ShardedCorpus
 from enc2dec.corpus.shards.spool import (
@@ -27,11 +23,7 @@ from enc2dec.corpus.shards.spool import (
     Unstreamable,
     find,
     is_compressed,
-    unpacked,
-    unstreamable,
 )
-from enc2dec.corpus.shards.text import prepare
-from enc2dec.corpus.shards.two_files import draft_aligned
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.files import StrPath
 from enc2dec.progress import Progress, silent
@@ -57,22 +49,23 @@ def open_shards(
     """
     if not settings.paths:
         return ShardedCorpus.of(read_named(settings, progress), shard_rows)
-    if scratch is None:
-        folder = mkdtemp(prefix="enc2dec-")
-        try:
-            big = open_shards(
-                settings,
-                uneven=uneven,
-                scratch=folder,
-                shard_rows=shard_rows,
-                workers=workers,
-                progress=progress,
-            )
-        except BaseException:
-            rmtree(folder, ignore_errors=True)
-            raise
-        weakref.finalize(big, rmtree, folder, ignore_errors=True)
-        return big
+    folder = Path(mkdtemp(prefix="enc2dec-") if scratch is None else scratch).absolute()
+    with ExitStack() as stack:
+        if scratch is None:
+            stack.callback(rmtree, folder, ignore_errors=True)
+        big = _open_files(settings, uneven, folder, shard_rows, workers, progress)
+        weakref.finalize(big, stack.pop_all().close)
+    return big
+
+
+def _open_files(
+    settings: CorpusSettings,
+    uneven: bool,
+    scratch: Path,
+    shard_rows: int | None,
+    workers: Workers,
+    progress: Progress,
+) -> ShardedCorpus:
     options, parts = Options(**settings.reading, uneven=uneven), find_parts(settings.paths)
     paths = settings.paths if len(parts) > 1 else parts[0]
     told = notes_on_names(paths, options) + _note_parts(parts)
@@ -81,13 +74,16 @@ def open_shards(
         if len(parts) == 1 and shard_rows is None and _is_small(files[0]):
             corpus = read_corpus(*paths, **asdict(options), progress=progress)
             return ShardedCorpus.of(corpus, len(corpus))
-        folder = Path(scratch).absolute()
-        drafts = _draft(files, options, shard_rows or SHARD_ROWS, folder, workers, progress)
+        drafts = draft_streamed(
+            files, options, shard_rows or SHARD_ROWS, scratch, workers, progress
+        )
         return gather(drafts, paths, told, workers, progress)
     except Unstreamable as reason:
         try:
             if len(parts) > 1:
-                return gather(list(_whole(parts, options, workers)), paths, told, workers, progress)
+                return gather(
+                    list(draft_whole(parts, options, workers)), paths, told, workers, progress
+                )
             corpus = read_corpus(*paths, **asdict(options), progress=progress)
         except Enc2DecError as error:
             if error.remedy != limits.STREAMS:
@@ -108,67 +104,3 @@ def _note_parts(parts: Parts) -> list[Note]:
         "Line numbers count on from one to the next."
     )
     return [Note(message, "parts", parts[0][0])] if len(parts) > 1 else []
-
-
-def _draft(
-    parts: list[list[OnDisk]],
-    options: Options,
-    rows: int,
-    scratch: Path,
-    workers: Workers,
-    progress: Progress,
-) -> list[Draft]:
-    files, sides = [file for part in parts for file in part], len(parts[0])
-    workers.require(file.path for file in files)
-    if any(map(is_compressed, files)):
-        _ask_early(parts[0], options)
-        workers.require([scratch])
-        files = list(workers.map(unpacked, files, scratch, progress=progress, task="Unpacking"))
-    if sides == 1 and all(is_parquet(file, options) for file in files):
-        drafts = list(draft_parquet(files, options, rows, scratch))
-    else:
-        if other := next((file for file in files if is_parquet(file, options)), None):
-            raise unstreamable("this is Parquet, beside other files", other.name)
-        parts, task = (
-            [files[at : at + sides] for at in range(0, len(files), sides)],
-            "Finding lines",
-        )
-        progress(task, 0)
-        texts = [prepare(parts[0], options.encoding, scratch)]
-        shared = (options.encoding, scratch, [text.encoding for text in texts[0]])
-        texts += workers.map(prepare, parts[1:], *shared, progress=progress, task=task)
-        if sides == 2:
-            drafts = list(draft_aligned(texts, options, rows))
-        else:
-            drafts = list(
-                draft_tables([text for (text,) in texts], options, rows, workers, progress)
-            )
-    if any(scratch.iterdir()):
-        workers.require([scratch])
-    return drafts
-
-
-def _ask_early(files: list[OnDisk], options: Options) -> None:
-    """Unpacking may take an hour, which is not to end in a question about the first rows."""
-    try:
-        read_head(files, options)
-    except Enc2DecError as error:
-        if isinstance(error, Unclear) and error.option != "encoding":
-            raise
-
-
-def _whole(parts: Parts, options: Options, workers: Workers) -> Iterator[Draft]:
-    """Each part is one shard, which is read as it would be if it were given alone."""
-    monolingual = None
-    for part in parts:
-        corpus = read_corpus(*part, **asdict(options))
-        if monolingual not in (None, corpus.monolingual):
-            cause = "only some of the files hold a translation"
-            raise Enc2DecError(cause, "Give files that are all laid out alike.", part[0])
-        monolingual, files = corpus.monolingual, tuple(OnDisk.of(name, name) for name in part)
-        workers.require(file.path for file in files)
-        lines, piece = (
-            max(corpus.line_counts or corpus.lines[-1:]),
-            WholeFiles(files, asdict(options)),
-        )
-        yield Draft(part, [piece], int(lines), corpus.notes, corpus.line_counts, monolingual)

@@ -9,6 +9,7 @@ from enc2dec.corpus.pairing import absent_as_empty, check_cells
 from enc2dec.corpus.read import read_corpus
 from enc2dec.corpus.rows import repeated_header, without_blanks
 from enc2dec.corpus.shards.dialect import Dialect
+from enc2dec.corpus.shards.draft import ALIKE
 from enc2dec.corpus.shards.spool import OnDisk
 from enc2dec.corpus.shards.text import Span
 from enc2dec.corpus.sides import Sides
@@ -57,7 +58,7 @@ class Rows:
             rows = [row for row in rows if row[0] >= layout.top + bool(layout.headings)]
         if odd := [line for line, cells in rows if len(cells) != layout.width]:
             cause = f"the row does not have the {layout.width} columns of the files before it"
-            raise OddWidth(cause, "Give files that are all laid out alike.", name, odd[0])
+            raise OddWidth(cause, ALIKE, name, odd[0])
         notes += blank + (repeated_header(rows, layout.headings, name) if layout.headings else [])
         src, trg = ([cells[column] for _, cells in rows] for column in layout.columns)
         sides = Sides(src, trg, [line for line, _ in rows], notes)

@@ -9,7 +9,7 @@ from enc2dec.corpus.formats import parquet
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.pairing import choose_sides
 from enc2dec.corpus.rows import empty
-from enc2dec.corpus.shards.draft import HEAD_ROWS, Draft
+from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft
 from enc2dec.corpus.shards.pieces import by_heading
 from enc2dec.corpus.shards.shard import SHARD_BYTES
 from enc2dec.corpus.shards.spool import OnDisk, scratch_file
@@ -35,7 +35,7 @@ class RowGroups:
         table = self.table()
         if missing := set(self.headings) - {column.heading for column in table.columns}:
             cause = f"it lacks the column {quoted(min(missing))}, which the first file has"
-            raise Enc2DecError(cause, "Give files that are all laid out alike.", table.name)
+            raise Enc2DecError(cause, ALIKE, table.name)
         return by_heading(table, self.headings)
 
     def table(self) -> Table:

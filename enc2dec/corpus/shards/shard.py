@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enc2dec.corpus.corpus import Corpus
 from enc2dec.corpus.sides import Sides
-from enc2dec.ragged import Ints
 
 SHARD_ROWS = 50_000
 SHARD_BYTES = 2**23
@@ -52,7 +52,7 @@ class Shard:
         return replace(self.blank, src=tuple(sides.src), trg=tuple(sides.trg), lines=lines)
 
 
-def as_array(sides: Sides) -> Ints:
+def as_array(sides: Sides) -> NDArray[np.int64]:
     lines = sides.lines
     if isinstance(lines, range):
         return np.arange(lines.start, lines.stop, dtype=np.int64)

@@ -2,18 +2,18 @@
 
 import operator
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.corpus.corpus import Corpus, Pair, find_row
-from enc2dec.corpus.shards.fingerprint import fingerprint
+from enc2dec.corpus.shards.fingerprint import fingerprint_of, remainders
 from enc2dec.corpus.shards.index import LineIndex
 from enc2dec.corpus.shards.shard import SHARD_ROWS, Held, Shard
-from enc2dec.corpus.shards.survey import add_up, survey
 from enc2dec.corpus.sides import Sides
 from enc2dec.errors import Note
 from enc2dec.progress import Progress, silent
@@ -50,8 +50,10 @@ class ShardedCorpus:
     """In all sources, and in all targets."""
 
     @staticmethod
-    def of(corpus: Corpus, shard_rows: int | None = None) -> "ShardedCorpus":
-        """A corpus that is in memory. Its shards carry their text."""
+    def of(
+        corpus: Corpus, shard_rows: int | None = None, fingerprint: str | None = None
+    ) -> "ShardedCorpus":
+        """A corpus that is in memory. Its shards carry their text. Hashing it can be skipped."""
         blank, shards, size = without_pairs(corpus), [], shard_rows or SHARD_ROWS
         for start in range(0, len(corpus), size):
             rows = slice(start, min(start + size, len(corpus)))
@@ -59,8 +61,8 @@ class ShardedCorpus:
             shards.append(Shard(start, rows.stop, Held(sides), blank))
         parts = (Part(corpus.paths, 0, corpus.line_counts),)
         index = LineIndex.of(corpus.lines)
-        characters, remainders = add_up(survey(shard.piece) for shard in shards)
-        digest = fingerprint(remainders, index.rows, index.lines)
+        characters = sum(map(len, corpus.src)), sum(map(len, corpus.trg))
+        digest = fingerprint or fingerprint_of([remainders(corpus.src, corpus.trg)], index)
         return ShardedCorpus(tuple(shards), index, corpus.notes, parts, digest, characters)
 
     @property
@@ -121,8 +123,10 @@ class ShardedCorpus:
             raise IndexError(f"rows count from 0 to {len(self) - 1}")
         groups = np.split(wanted, np.searchsorted(wanted, [s.stop for s in self.shards[:-1]]))
         asked = [each for each in zip(self.shards, groups, strict=True) if len(each[1])]
-        found = [pair for pairs in workers.map(_pick, asked, progress=progress) for pair in pairs]
-        src, trg = (tuple(found[at][side] for at in places.tolist()) for side in (0, 1))
+        found = list(workers.map(_pick, asked, progress=progress))
+        src, trg = (tuple(chain.from_iterable(each[side] for each in found)) for side in (0, 1))
+        if not np.array_equal(wanted, rows):
+            src, trg = (tuple(map(side.__getitem__, places.tolist())) for side in (src, trg))
         return replace(self.shards[0].blank, src=src, trg=trg, lines=self.lines_of(rows))
 
     def sample(
@@ -137,7 +141,6 @@ def without_pairs(corpus: Corpus) -> Corpus:
     return replace(corpus, src=(), trg=(), lines=np.empty(0, np.int64), notes=())
 
 
-def _pick(asked: tuple[Shard, Ints]) -> Iterable[tuple[str, str]]:
-    shard, rows = asked
-    corpus = shard.read()
-    return [(corpus.src[row], corpus.trg[row]) for row in (rows - shard.start).tolist()]
+def _pick(asked: tuple[Shard, Ints]) -> list[list[str]]:
+    sides, rows = asked[0].piece.read(), (asked[1] - asked[0].start).tolist()
+    return [list(map(side.__getitem__, rows)) for side in (sides.src, sides.trg)]
