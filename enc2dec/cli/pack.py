@@ -32,12 +32,10 @@ def command(
     If it is stopped, the same command goes on from where it was.
     """
     brought = bring(config, **custom)
-    with (
-        output.progress_on_stderr() as progress,
-        claim(out) as place,
-        streaming(config.corpus, workers, scheduler, scratch, progress=progress) as (big, pool),
-    ):
-        reused = write_pack(big, config, brought, place, pool, progress)
+    with output.progress_on_stderr() as progress, claim(out) as place:
+        scale = (workers, scheduler, scratch or place.scratch)
+        with streaming(config.corpus, *scale, progress=progress) as (big, pool):
+            reused = write_pack(big, config, brought, place, pool, progress)
     pack = open_pack(out)
     record, toks = _record(pack, reused), (pack.src_tok, pack.trg_tok)
     notes = dict.fromkeys(

@@ -1,5 +1,7 @@
 """A pack's path may stand wherever a corpus's does, but no setting can change its ids."""
 
+from pathlib import Path
+
 from enc2dec.batching.encoding import tokenizers_of
 from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import Config
@@ -8,6 +10,7 @@ from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.packs.manifest import is_pack
 from enc2dec.packs.pack import Pack, open_pack
+from enc2dec.packs.place import Place
 from enc2dec.text import quoted
 from enc2dec.tokenization import Tokenizer, load_tokenizer
 
@@ -31,7 +34,7 @@ def tokenised_for(
 
 
 def _pack_at(paths: tuple[str, ...]) -> Pack | None:
-    packs = list(filter(is_pack, paths))
+    packs = [path for path in paths if is_pack(path) or Place(Path(path)).unfinished]
     if packs and len(paths) > 1:
         cause = "a pack holds both sides, but a second path is given"
         raise Enc2DecError(cause, "Name the pack alone.", packs[0])

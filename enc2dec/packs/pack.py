@@ -44,7 +44,7 @@ def open_pack(path: StrPath) -> "Pack":
     """Open a folder that `enc2dec pack` wrote. A damaged one is refused, and the file is named."""
     folder = as_path(path)
     if not is_pack(folder):
-        if is_pack(Place(folder).draft):
+        if Place(folder).unfinished:
             remedy = "Run the same `enc2dec pack` again: it goes on from where it stopped."
             raise Enc2DecError("this pack is not finished", remedy, path)
         raise Enc2DecError("there is no pack here", MAKE_ONE, path)

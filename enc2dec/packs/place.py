@@ -4,6 +4,7 @@ corpus.pack.partial/
     enc2dec.lock     marks the folder as ours, and keeps a second writer out
     progress.json    the manifest of what is safely on disk so far
     pack/            becomes corpus.pack
+    scratch/         an unpacked corpus, which the next run clears away if this one is killed
     replaced/        an earlier corpus.pack, for the moment of the change
 """
 
@@ -40,6 +41,14 @@ class Place:
     @property
     def draft(self) -> Path:
         return self.partial / "pack"
+
+    @property
+    def scratch(self) -> Path:
+        return self.partial / "scratch"
+
+    @property
+    def unfinished(self) -> bool:
+        return not os.path.lexists(self.out) and _ours(self.journal)
 
     def check(self) -> None:
         """Only an empty folder or a pack is ever replaced, and only if it holds nothing else."""
@@ -112,8 +121,12 @@ def claim(out: StrPath) -> Iterator[Place]:
         cause = "another process is writing this pack"
         raise Enc2DecError(cause, "Wait for it, or choose another place.", out)
     try:
+        shutil.rmtree(place.scratch, ignore_errors=True)
+        with place.writing():
+            place.scratch.mkdir(exist_ok=True)
         yield place
     finally:
+        shutil.rmtree(place.scratch, ignore_errors=True)
         if spent := not place.journal.exists():
             place.discard()
         lock.release()
@@ -130,6 +143,6 @@ def _was_packed(folder: Path) -> bool:
 
 def _ours(manifest: Path) -> bool:
     """Even a damaged one, or one of a later version, begins by naming the format."""
-    with suppress(OSError), manifest.open("rb") as stream:
+    with suppress(OSError, ValueError), manifest.open("rb") as stream:
         return FORMAT.encode() in stream.read(64)
     return False

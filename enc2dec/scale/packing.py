@@ -2,7 +2,6 @@
 
 import hashlib
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from enc2dec.batching.sequences import Markers
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
@@ -48,15 +47,11 @@ def pack_corpus(
         raise Enc2DecError(f"workers cannot be {quoted(workers)}", "Give a number from 1, or None.")
     config = source if isinstance(source, Config) else Config()
     brought = bring(config, src_tok, trg_tok)
-    with (
-        claim(out) as place,
-        TemporaryDirectory(prefix="enc2dec-") as scratch,
-        open_workers(None if scheduler else workers, scheduler) as pool,
-    ):
+    with claim(out) as place, open_workers(None if scheduler else workers, scheduler) as pool:
         if isinstance(source, Corpus):
             big = ShardedCorpus.of(source)
         else:
-            big = open_shards(config.corpus, scratch=scratch, workers=pool, progress=progress)
+            big = open_shards(config.corpus, scratch=place.scratch, workers=pool, progress=progress)
         write_pack(big, config, brought, place, pool, progress)
     return open_pack(out)
 

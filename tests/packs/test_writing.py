@@ -87,12 +87,13 @@ GrowingArray.append = dying
 
 
 @posix
-def test_a_killed_run_goes_on_from_its_last_whole_shard(pack, tmp_path, monkeypatch):
+def test_a_killed_run_goes_on_from_its_last_whole_shard(pack, cli, tmp_path, monkeypatch):
     pack("whole")
     assert apart(KILLED_MID_SHARD, "p").returncode == -signal.SIGKILL
     assert not (tmp_path / "p").exists()
     with pytest.raises(Enc2DecError, match="this pack is not finished"):
         open_pack("p")
+    assert "this pack is not finished" in cli("batches", "p")[2]
     monkeypatch.delattr("enc2dec.scale.packing.tokenizers_for")  # nothing is trained again
     assert 10 < (done := journalled(tmp_path)) <= 25
     assert pack("p", rows=7)["reused_pairs"] == done
