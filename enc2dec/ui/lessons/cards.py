@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from enc2dec.classroom.lessons.figures import Screen, fill
+from enc2dec.classroom.lessons.figures import Screen, fill, named_in
 from enc2dec.classroom.lessons.records import Lesson, Step
 from enc2dec.classroom.scene import LessonPlace
 from enc2dec.text import counted, quoted
@@ -18,7 +18,8 @@ def draw_card(place: LessonPlace) -> None:
     lesson = lessons[place.name]
     step = lesson.steps[place.step]
     # While a wish is waiting, the page still shows the step before, and no figure would be true.
-    screen = None if you.wish else Screen(you.pipe, scenes.capture())
+    watching = not you.wish and (step.task or named_in(step.text))
+    screen = Screen(you.pipe, scenes.capture()) if watching else None
     done = bool(screen and step.done and step.done.met(step.scene, screen))
 
     markup.style()
