@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from benchmarks.inputs import write_growing_pairs
 from enc2dec.workers.local import count_cores
