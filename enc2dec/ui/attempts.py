@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -13,7 +14,10 @@ from enc2dec.ui.picker import picker
 from enc2dec.ui.state import visitor
 from enc2dec.ui.wishes import Reader
 
-Read = Callable[[CorpusSettings, Progress], Corpus]
+if TYPE_CHECKING:
+    from enc2dec.ui.large.samples import Opened
+
+Read = Callable[[CorpusSettings, Progress], "Corpus | Opened"]
 
 
 @dataclass(frozen=True)

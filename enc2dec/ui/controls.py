@@ -170,6 +170,6 @@ def pair_editor() -> None:
         "Or corpus line",
         min_value=1,
         value=None,
-        placeholder=f"1 to {you.pipe.corpus.lines[-1]}",
+        placeholder=f"1 to {you.last_line}",
         **bound("line", you.line, open_line),
     )

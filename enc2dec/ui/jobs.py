@@ -29,11 +29,16 @@ class Job:
     """Starts `task(progress)` as soon as a slot is free. The task must be picklable.
 
     If it is a generator, `latest` is what it has yielded last, and in the end that is its result.
-    A guest's job is ended when it passes the cap on time or on memory.
+    A guest's job is ended when it passes the cap on time or on memory. A `trusted` one is the
+    teacher's, even on a server for guests.
     """
 
     def __init__(
-        self, task: Callable[[Progress], Any], pool: Pool = usual_pool, owner: Hashable = None
+        self,
+        task: Callable[[Progress], Any],
+        pool: Pool = usual_pool,
+        owner: Hashable = None,
+        trusted: bool = False,
     ) -> None:
         self.latest: Any = None
         self.status = ("Waiting for other work to finish", 0.0)
@@ -41,7 +46,7 @@ class Job:
         self._outcome: tuple[str, Any] | None = None
         self._process: Worker | None = None
         self._stopped = self._abandoned = False
-        self._lock, self._guest = Lock(), not is_local()
+        self._lock, self._guest = Lock(), not (trusted or is_local())
         ticket = Ticket(partial(self._run, task, pool), self._guest, owner)
         self._withdraw: Callable[[], bool] | None = partial(pool.withdraw, ticket)
         pool.submit(ticket)

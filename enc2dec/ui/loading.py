@@ -11,7 +11,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import open_corpus
 from enc2dec.ui import caps, draw
 from enc2dec.ui.attempts import attempt, switch
-from enc2dec.ui.readers import read_pasted, read_uploads
+from enc2dec.ui.readers import read_pasted, read_path, read_uploads
 from enc2dec.ui.reading_options import KEPT, reading_controls, reading_options
 from enc2dec.ui.state import is_local, visitor
 
@@ -127,14 +127,15 @@ def _short_enough(texts: list[str]) -> bool:
 
 
 def _path() -> None:
-    st.text_input("Path of a file of pairs, or of the source", key="path_src", help=FORMATS, **KEPT)
+    about = f"{FORMATS} Also a glob, or a pack. A large corpus opens on a sample."
+    st.text_input("Path of a file of pairs, or of the source", key="path_src", help=about, **KEPT)
     st.text_input("Path of the target file, if there are two", key="path_trg", **KEPT)
 
     def load() -> None:
         # Windows puts quotes around a path that is copied.
         paths = [st.session_state[key].strip().strip('"') for key in ("path_src", "path_trg")]
         if settings := _settings(list(filter(None, paths)), "Type a path first."):
-            attempt(open_corpus, settings)
+            attempt(read_path, settings)
 
     _options_and_button(load)
 

@@ -2,22 +2,27 @@
 trained once, for all."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from enc2dec.classroom.scene import BASE
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.config.blocks import PATHS
-from enc2dec.corpus import sample_corpus
-from enc2dec.errors import Note
-from enc2dec.pipeline import Pipeline, open_corpus
+from enc2dec.corpus import Corpus, sample_corpus
+from enc2dec.packs import tokenised_for
+from enc2dec.pipeline import Pipeline
 from enc2dec.progress import Progress, silent
 from enc2dec.tokenization import Tokenizer, load_tokenizer
 from enc2dec.ui.cache import Shared
+from enc2dec.ui.folders import Folders
 from enc2dec.ui.hosting import is_local
+from enc2dec.ui.readers import read_path
+
+if TYPE_CHECKING:
+    from enc2dec.ui.large.source import Large
 
 START_VARIABLE = "ENC2DEC_START"
 """`enc2dec app` passes its settings in this, as TOML."""
@@ -34,7 +39,10 @@ _lock = Lock()
 class Start:
     pipe: Pipeline
     tokenizers: dict[str, tuple[str, Tokenizer]]
-    """For guests, each side's saved tokenizer and its name, in place of a path in the settings."""
+    """For guests, each side's saved tokenizer and its name, in place of a path in the settings.
+    For a pack, its own."""
+    large: "Large | None" = None
+    """What the pipeline's corpus is a sample of, if it is one."""
 
 
 _starts: dict[tuple[str, bool], Start] = {}
@@ -62,18 +70,23 @@ def warm_up() -> None:
 
 
 def _open(config: Config, local: bool, progress: Progress) -> Start:
-    corpus = SAMPLE if config.corpus == CorpusSettings() else open_corpus(config.corpus, progress)
-    tokenizers = {}
+    tokenised_for(config, None)  # which refuses settings that disagree with a pack
+    corpus = SAMPLE if config.corpus == CorpusSettings() else read_path(config.corpus, progress)
+    large, tokenizers = None, {}
+    if not isinstance(corpus, Corpus):
+        from enc2dec.ui.large.source import Large
+
+        large = Large(corpus, for_guests=not local)
+        corpus, tokenizers = large.samples[0].corpus, dict(large.tokenizers)
+        config = large.own_settings(config)
     if not local:  # from here on, nothing knows where on the server its files are
         for side in ("src", "trg"):
             if file := getattr(config.tokenizer, f"{side}_file"):
                 tok = load_tokenizer(file)
-                tok.notes = _without_folders(tok.notes, [file])
+                tok.notes = Folders([file]).notes(tok.notes)
                 name = Path(file).name if Path(file).is_absolute() else file
                 tokenizers[side] = (name, tok)
-        notes = _without_folders(corpus.notes, corpus.paths)
-        src, trg = (Path(path).name for path in corpus.paths)
-        corpus = corpus if corpus is SAMPLE else replace(corpus, paths=(src, trg), notes=notes)
+        corpus = corpus if corpus is SAMPLE or large else Folders(corpus.paths).corpus(corpus)
         config = config.replace(
             corpus={"paths": [Path(path).name for path in config.corpus.paths]},
             tokenizer={"src_file": None, "trg_file": None},
@@ -84,15 +97,6 @@ def _open(config: Config, local: bool, progress: Progress) -> Start:
         config, corpus=corpus, src_tok=src_tok, trg_tok=trg_tok, _stages=Shared(progress)
     )
     pipe.plan()
-    return Start(pipe, tokenizers)
-
-
-def _without_folders(notes: Iterable[Note], paths: Iterable[str]) -> tuple[Note, ...]:
-    folders = sorted((path.removesuffix(Path(path).name) for path in paths), key=len, reverse=True)
-
-    def hide(text: str) -> str:
-        for folder in folders:
-            text = text.replace(folder, "") if len(folder) > 1 else text
-        return text
-
-    return tuple(Note(hide(n), n.code, n.path and hide(n.path), n.lines) for n in notes)
+    if large:
+        large.start(pipe)
+    return Start(pipe, tokenizers, large)

@@ -1,4 +1,6 @@
-"""Reading what came through the browser. These run in a job, so they stay clear of Streamlit."""
+"""Reading what a visitor brings. These run in a job, so they stay clear of Streamlit."""
+
+from typing import TYPE_CHECKING
 
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Upload, read_corpus
@@ -7,6 +9,15 @@ from enc2dec.progress import Progress
 from enc2dec.tokenization import Tokenizer
 from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.formats import read_tokenizer
+
+if TYPE_CHECKING:
+    from enc2dec.ui.large.samples import Opened
+
+
+def read_path(settings: CorpusSettings, progress: Progress) -> "Corpus | Opened":
+    from enc2dec.ui.large.samples import open_path
+
+    return open_path(settings, progress)
 
 
 def read_uploads(uploads: list[Upload], settings: CorpusSettings, progress: Progress) -> Corpus:

@@ -33,7 +33,9 @@ def capture() -> Scene:
     return Scene(
         page=state.get("page") or "home",
         corpus=you.origin,
-        digest=you.pipe.corpus.digest[:DIGEST_LENGTH] if you.origin == "teacher" else "",
+        digest=you.teachers.digest[:DIGEST_LENGTH]
+        if you.teachers and you.origin == "teacher"
+        else "",
         settings=portable(you.pipe.config, with_dataset=you.origin == "dataset"),
         saved_tokenizers=saved,
         pair=None if by_line else you.pair,

@@ -18,6 +18,7 @@ from enc2dec.ui.footprint import parts
 from enc2dec.ui.hosting import is_local
 
 if TYPE_CHECKING:
+    from enc2dec.ui.large.source import Large
     from enc2dec.ui.shared_jobs import Watcher
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ T = TypeVar("T")
 class Session:
     state: dict[Any, Any] = field(default_factory=dict)
     """Its session state, as its last run found it."""
-    watchers: "WeakSet[Watcher]" = field(default_factory=WeakSet)
+    watchers: "WeakSet[Watcher | Large]" = field(default_factory=WeakSet)
     seen: float = field(default_factory=time.monotonic)
     """When it was last connected."""
     waits_until: float = 0

@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
@@ -39,18 +40,9 @@ def run(folder: Path) -> None:
     st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=256)
     st.html(f"<style>:root{{{css_variables()}}}{STYLE}</style>")
     st.logo(ICON, size="medium")
-    sections = {
-        section: [
-            st.Page(
-                folder / f"{name}.py",
-                title=title,
-                icon=f":material/{icon}:",
-                default=name == "home",
-            )
-            for name, (title, icon) in pages.items()
-        ]
-        for section, pages in PAGES.items()
-    }
+    if "sections" not in st.session_state:  # making them is a tenth of a run
+        st.session_state.sections = _sections(folder)
+    sections = st.session_state.sections
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} · enc2dec")
     sharing.follow_link()
@@ -63,6 +55,7 @@ def run(folder: Path) -> None:
         background.stop()
     st.session_state.page = page.url_path
     you = visitor()
+    news = you.large.news if you.large else 0  # read first, so that none is missed
     you.settle()
     scenes.arrive()
     toolbar()
@@ -74,8 +67,14 @@ def run(folder: Path) -> None:
     with st.container(key="banner"):
         if you.wish:
             st.fragment(_progress, run_every=hosting.poll_seconds())()
+        elif (large := you.large) and (large.job or large.news != news):
+            from enc2dec.ui.large.panels import progress
+
+            progress(large, news)
         if you.error:
             _error(you.error)
+        if you.sample and st.session_state.get("presenter") and page.url_path != "corpus":
+            draw.say(f"A sample: {you.sample.label}.")  # in place of the sidebar, which is hidden
         sharing.notices()
     try:
         lessons.card()
@@ -83,6 +82,21 @@ def run(folder: Path) -> None:
     except Enc2DecError as error:
         draw.say(f"Error: {error}", "error")
     st.session_state.drawn_page = page.url_path
+
+
+def _sections(folder: Path) -> dict[str, list[StreamlitPage]]:
+    return {
+        section: [
+            st.Page(
+                folder / f"{name}.py",
+                title=title,
+                icon=f":material/{icon}:",
+                default=name == "home",
+            )
+            for name, (title, icon) in pages.items()
+        ]
+        for section, pages in PAGES.items()
+    }
 
 
 def _progress() -> None:

@@ -21,7 +21,10 @@ def sidebar(corpus_page: StreamlitPage) -> None:
     you = visitor()
     corpus = you.pipe.corpus
     draw.say(corpus.name, "name")
-    draw.say(f"{counted(len(corpus), 'pair')}. {corpus.credit}")
+    if sample := you.sample:
+        draw.say(f"A sample: {sample.label}.", "note")
+    else:
+        draw.say(f"{counted(len(corpus), 'pair')}. {corpus.credit}")
     if you.pipe.config.corpus == CorpusSettings():
         st.page_link(corpus_page, label="Open a real corpus", icon=":material/folder_open:")
 

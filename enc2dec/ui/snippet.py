@@ -1,13 +1,20 @@
 """The "Show the code" panel: the lines of Python that give a page's numbers."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from enc2dec.config import Config
 from enc2dec.ui.state import visitor
 
 
-def show_code(*lines: str, config: Config | None = None) -> None:
-    """`lines` may use `pipe`. Any text in them must have gone through `repr`."""
+def show_code(*lines: str, config: Config | None = None, setup: Sequence[str] = ()) -> None:
+    """`lines` may use `pipe`. Any text in them must have gone through `repr`.
+
+    `setup` makes the `corpus` that the pipeline gets. A large corpus's default is its sample.
+    """
+    if not setup and (sample := visitor().sample):
+        setup = (f"# The page shows a sample: {sample.label}.", *sample.setup)
     config = config or visitor().pipe.config
     changed = config.model_dump(mode="json", exclude_defaults=True)
     sections = [f"    {name}={values!r}," for name, values in changed.items() if values]
@@ -24,7 +31,8 @@ def show_code(*lines: str, config: Config | None = None) -> None:
         "config = Config(",
         *sections,
         ")",
-        f"pipe = Pipeline({', '.join(['config', *brought])})",
+        *setup,
+        f"pipe = Pipeline({', '.join(['config', *['corpus=corpus'] * bool(setup), *brought])})",
         "",
         *lines,
     ]
@@ -42,5 +50,5 @@ def load_code(name: str) -> str:
 def follow_code() -> str:
     you = visitor()
     src, trg = you.pair
-    call = f"follow_line({you.line})" if you.line else f"follow({src!r}, {trg!r})"
+    call = f"follow_line({you.line})" if you.held_line else f"follow({src!r}, {trg!r})"
     return f"journey = pipe.{call}"

@@ -24,4 +24,4 @@ def pipeline() -> Pipeline:
 def journey() -> Journey:
     """The pair that this visitor is following."""
     you = visitor()
-    return you.pipe.follow_line(you.line) if you.line else you.pipe.follow(*you.pair)
+    return you.pipe.follow_line(line) if (line := you.held_line) else you.pipe.follow(*you.pair)

@@ -6,7 +6,7 @@ So bad input, or pressing Stop, leaves the visitor with exactly what they had.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.config.tokenizer import SUBWORD_KINDS
@@ -16,9 +16,14 @@ from enc2dec.tokenization import Tokenizer
 from enc2dec.ui import caps, opening, wishes
 from enc2dec.ui.hosting import is_local
 from enc2dec.ui.jobs import Job
+from enc2dec.ui.large.holding import Holding
 from enc2dec.ui.opening import OPENING, OPENING_PAIR, SAMPLE, warm_up
 from enc2dec.ui.shared_jobs import Watcher, Working, chores
 from enc2dec.ui.wishes import INLINE_CHARACTERS, Delivery, Reader, Wish
+
+if TYPE_CHECKING:
+    from enc2dec.ui.large.samples import Sample
+    from enc2dec.ui.large.source import Large
 
 __all__ = ["INLINE_CHARACTERS", "OPENING", "OPENING_PAIR", "Visitor", "Wish", "warm_up"]
 
@@ -45,18 +50,37 @@ class Visitor:
         self.pipe, self.opening_config = self.sample_pipe, start.pipe.config
         self.teachers = None if start.pipe.corpus is SAMPLE else start.pipe.corpus
         """The corpus that the app was started on, if it was."""
-        self._accepted_pair = self.pair
+        self._accepted_pair, self._holding = self.pair, Holding(start.large)
         if self.wish is None and start.pipe is not self.sample_pipe:
             chosen = {side: self._shelve(*named) for side, named in start.tokenizers.items()}
             self.wish = Wish(start.pipe.config, start.pipe.corpus, chosen)
-            self.settle()
+            self.use_packed()
+            self._grant()
 
     @property
     def origin(self) -> Literal["sample", "teacher", "dataset", "own"]:
-        if self.pipe.corpus is self.teachers:
+        if self.pipe.corpus is self.teachers or self._holding.is_teachers(self.pipe.corpus):
             return "teacher"
         described = self.pipe.config.corpus
         return "dataset" if described.dataset else "own" if described.paths else "sample"
+
+    @property
+    def large(self) -> "Large | None":
+        """What `pipe.corpus` is a sample of, if it is one."""
+        return self._holding.of(self.pipe.corpus)
+
+    @property
+    def sample(self) -> "Sample | None":
+        return self.large.sample_of(self.pipe.corpus) if self.large else None
+
+    @property
+    def held_line(self) -> int | None:
+        """`line`, unless it lies outside the sample. Its pair is then followed as if typed."""
+        return None if self.large and self.line not in self.pipe.corpus.lines else self.line
+
+    @property
+    def last_line(self) -> int:
+        return (self.large and self.large.last_line) or int(self.pipe.corpus.lines[-1])
 
     @property
     def config(self) -> Config:
@@ -87,7 +111,18 @@ class Visitor:
         untouched = small if self.config.corpus == CorpusSettings() else None
         if config.tokenizer.kind in SUBWORD_KINDS and config.tokenizer.vocab_size == untouched:
             config = config.replace(tokenizer={"vocab_size": None if read else small})
-        self.wish, self.error = replace(self._wanted, config=config, corpus=read or SAMPLE), None
+        chosen = {} if self.large and self.large.pack else self._wanted.chosen
+        self.wish = replace(self._wanted, config=config, corpus=read or SAMPLE, chosen=chosen)
+        self.error = None
+        self.use_packed()
+
+    def use_packed(self) -> None:
+        """If the corpus is a pack, wish for its own tokenizers and their settings."""
+        if (large := self._holding.of(self._wanted.corpus)) and large.pack:
+            chosen = {side: self._shelve(*named) for side, named in large.tokenizers.items()}
+            self.wish = replace(self._wanted, config=large.own_settings(self.config), chosen=chosen)
+            folder = self.config.corpus.paths[0]
+            self.sources |= {n: (f"{folder}/{side}.tokenizer.json",) for side, n in chosen.items()}
 
     def use_sample(self) -> None:
         self.load(CorpusSettings(), None)
@@ -122,16 +157,23 @@ class Visitor:
     def settle(self) -> None:
         """Grant the wish, refuse it with an error, or leave it waiting for its job."""
         self._check_pair()
+        self.error = self._holding.unseen_error(self.pipe.corpus) or self.error
+        if sample := self._holding.better((self.wish or self.pipe).corpus):
+            self.wish = replace(self._wanted, corpus=sample)
+        self._grant()
+
+    def _grant(self) -> None:
         if self.wish is None:
             return
         try:
             wishes.check(self.wish.config)
             if delivery := self.wish.delivery:
                 self._receive(delivery)
-            wish, corpus = self.wish, self.wish.corpus
-            if not isinstance(corpus, Corpus):
-                corpus = wishes.receive(self._watcher, corpus)
-                self.wish = replace(wish, corpus=corpus)
+            if not isinstance(corpus := self.wish.corpus, Corpus):
+                corpus = self._holding.corpus_of(wishes.receive(self._watcher, corpus))
+                self.wish = replace(self.wish, corpus=corpus)
+                self.use_packed()
+            wish = self.wish
             src, trg = (self.brought.get(wish.chosen.get(side, "")) for side in ("src", "trg"))
             pipe = wishes.grant(self._watcher, wish.config, corpus, src, trg)
         except Working:
@@ -139,8 +181,8 @@ class Visitor:
         except Enc2DecError as error:
             self.error = error
         else:
-            another, self.pipe = corpus is not self.pipe.corpus, pipe
-            self.chosen = wish.chosen
+            another = (self._holding.of(corpus) or corpus) is not (self.large or self.pipe.corpus)
+            self.pipe, self.chosen = pipe, wish.chosen
             if another and (self.line or self.pair == OPENING_PAIR):  # keep what was typed
                 self.open_line(int(corpus.lines[corpus.blank.argmin()]))
         self.give_up()
@@ -171,10 +213,13 @@ class Visitor:
     def give_up(self) -> None:
         self.wish = None
         self._watcher.stop()
+        self._holding.keep(self.pipe)
 
     def open_line(self, line: int) -> None:
         try:
-            pair = self.pipe.corpus[self.pipe.corpus.row_of(line)]
+            corpus, large = self.pipe.corpus, self.large
+            outside = large and line not in corpus.lines
+            pair = large.pair_on(line) if large and outside else corpus[corpus.row_of(line)]
         except Enc2DecError as error:
             self.error = error
         else:

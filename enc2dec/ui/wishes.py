@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from enc2dec.config import Config
 from enc2dec.corpus import Corpus
@@ -16,8 +16,11 @@ from enc2dec.ui.readers import FROM_THE_BROWSER
 from enc2dec.ui.sessions import admit
 from enc2dec.ui.shared_jobs import Watcher
 
+if TYPE_CHECKING:
+    from enc2dec.ui.large.samples import Opened
+
 T = TypeVar("T")
-Reader = Callable[[Progress], Corpus]
+Reader = Callable[[Progress], "Corpus | Opened"]
 
 INLINE_CHARACTERS = 100_000
 """Training on less is over before a process could start. But guests would all wait for it."""
