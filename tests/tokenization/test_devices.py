@@ -267,7 +267,9 @@ def commands(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["train-tokenizer", "encode", "build-vocab"])
-def test_a_command_gives_the_same_on_a_device(gpu, cli, commands, tmp_path, name):
+def test_a_command_gives_the_same_on_a_device(gpu, cli, commands, tmp_path, name, monkeypatch):
+    monkeypatch.setattr("enc2dec.cli.output.SECONDS_BETWEEN_LOG_LINES", float("inf"))
+
     def outcome(*options):
         return cli(name, *commands[name], *options), {p: p.read_text() for p in tmp_path.iterdir()}
 
