@@ -63,7 +63,7 @@ def _for_good(
     """The row from which they stay apart, what shows it, and any slip that lengths propose."""
     start, (src, trg) = files.start, files.ends
     if slips and slips[-1].offset == trg - src and slips[-1].last_row >= src - NEAR:
-        return max(start, _start_of_last_run(slips)), "their words", None
+        return max(start, _start_of_last_run(slips, scores)), "their words", None
     if found := by_length(sizes[0][start:src], sizes[1][start:trg]):
         row, rejoined = found
         tail = None if rejoined is None else Slip.of(corpus, start + rejoined, src - 1, trg - src)
@@ -72,17 +72,22 @@ def _for_good(
     return start + by_scores(scores[start : min(src, trg)]), basis, None
 
 
-def _start_of_last_run(slips: Sequence[Slip]) -> int:
+def _start_of_last_run(slips: Sequence[Slip], scores: Floats) -> int:
     """Each lost line starts a new slip, so the files part where the first of the chain starts."""
     at = len(slips) - 1
-    while at and _between(slips[at - 1], slips[at]) <= NEAR:
+    while at and not _in_step(slips[at - 1], slips[at], scores):
         at -= 1
     return _start(slips[at])
 
 
-def _between(slip: Slip, later: Slip) -> int:
-    """The rows that could be in step: sources whose targets were lost are not among them."""
-    return later.first_row - slip.last_row + min(0, later.offset - slip.offset)
+def _in_step(slip: Slip, later: Slip, scores: Floats) -> bool:
+    """Whether the files meet between two slips, where pairs then score better than slipped ones.
+
+    Sources whose targets were lost lie between them too, and do not count.
+    """
+    between = scores[slip.last_row + 1 : later.first_row + min(0, later.offset - slip.offset)]
+    slipped = scores[slip.first_row : slip.last_row + 1]
+    return len(between) >= NEAR and bool(np.median(between) > np.quantile(slipped, 0.75))
 
 
 def _start(slip: Slip) -> int:

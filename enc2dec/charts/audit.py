@@ -151,12 +151,14 @@ def _finding(finding: Finding, shown: Mapping[int, Data], count: int) -> Data:
             "detail": clipped(example.detail),
         }
     rows, stretches = united(finding.places), min(STRETCHES, count)
+    numbering, sides = finding.places[0].numbering, {place.side for place in finding.places}
+    side = "trg" if sides == {"trg"} else "src"
     starts = -(-np.arange(1, stretches) * count // stretches)
     marks = [
         {
             "at": at,
             "count": len(some),
-            "lines": visible(finding.places[0].numbering.name(some, shown=3)),
+            "lines": visible(numbering.name(some, side, 3)),
         }
         for at, some in enumerate(np.split(rows, np.searchsorted(rows, starts.astype(rows.dtype))))
         if len(some)

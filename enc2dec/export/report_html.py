@@ -60,7 +60,7 @@ def report_html(report: Report, corpus: AnyCorpus, workers: Workers = INLINE) ->
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             _text("title", f"Audit of {corpus.name}"),
             f"<style>{stylesheet('audit')}{_STYLE}</style>",
-            f"<style>:root {{ --line-width: max(54px, {label_width(corpus)}ch); }}</style>",
+            f"<style>:root {{ --line-width: clamp(54px, {label_width(corpus)}ch, 28ch); }}</style>",
             _text("h1", f"Audit of {corpus.name}"),
             _text("p", f"Made by enc2dec. Held-out sets: {against or 'none'}."),
             _text("p", verdict(report, corpus), ' class="verdict"'),

@@ -8,6 +8,7 @@ import numpy as np
 
 from enc2dec.audit import Cleaned
 from enc2dec.audit.access import AnyCorpus
+from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.records import SEVERITIES, Example, Finding, Report, united
 from enc2dec.errors import Note
 from enc2dec.text import counted, percent, quoted, visible
@@ -72,7 +73,15 @@ def report_text(report: Report, corpus: AnyCorpus, examples: int | None = None) 
 def reading_notes(corpus: AnyCorpus, report: Report) -> list[Note]:
     """What reading guessed about each file, without what a finding says better."""
     notes = [note for read in (corpus, *report.against) for note in read.notes]
-    return [note for note in notes if note.code not in ("empty-side", "uneven")]
+    notes = [note for note in notes if note.code not in ("empty-side", "uneven", "parts")]
+    if (numbering := Numbering.of(corpus)).several:
+        first, last = numbering.parts[0].paths[0], numbering.parts[-1].paths[0]
+        message = (
+            f"Read {len(numbering.parts):,} parts as one corpus, from {first} to {last}. "
+            "A line number with no file's name counts on from one to the next."
+        )
+        notes.insert(0, Note(message, "parts", first))
+    return notes
 
 
 def _size(corpus: AnyCorpus, rows: int) -> str:
@@ -87,7 +96,8 @@ def _finding(
     for place in (*finding.places, *finding.elsewhere):
         side = {"src": " (source)", "trg": " (target)", "both": ""}[place.side] * (not monolingual)
         lines = place.numbering.name(np.sort(place.rows), place.side)
-        yield f"{INDENT}{names.get(place.path, place.path)}{side}, {lines}"
+        where = f"{names.get(place.path, place.path)}{side}, " * (not place.numbering.several)
+        yield f"{INDENT}{where}{lines}"
     for example in finding.examples[:examples]:
         file = f"{example.path}, line " * finding.places[0].numbering.several
         yield f"{INDENT}{file}{example.line}: {_example(example, monolingual)}"

@@ -177,6 +177,14 @@ def test_files_that_meet_again_part_at_the_first_slip_and_keep_what_is_in_step(s
     ]
 
 
+def test_junk_between_two_slips_is_not_taken_for_the_files_meeting_again(sample, multi30k):
+    trg = [*sample.trg[:10], *sample.trg[11:300], *multi30k.trg[:79], *sample.trg[380:]]
+    corpus = faults.uneven(sample.src, trg)
+    report = audit_corpus(corpus)
+    assert [slip.offset for slip in report.slips] == [-1, -2]
+    assert not set(range(305, 375)) & set(clean_corpus(corpus, report).kept_rows.tolist())
+
+
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 9), st.integers(-9, 9))))
 def test_joined_runs_move_forward_on_both_sides(steps):
     runs, row = [], 9
