@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -19,6 +18,7 @@ from enc2dec.config.model import ModelSettings
 from enc2dec.config.names import is_model_name
 from enc2dec.config.sampling import SamplingSettings
 from enc2dec.config.tokenizer import TokenizerSettings
+from enc2dec.config.toml import parse_toml
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import StrPath, protect_inputs, read_document, write_files
 from enc2dec.text import quoted
@@ -74,13 +74,8 @@ class Config(Settings):
     @classmethod
     def from_toml(cls, text: str, name: StrPath = "settings", *, trust_code: bool = False) -> Self:
         """Parse the TOML form. `name` is for error messages."""
-        try:
-            values = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            at = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
-            cause = f"this is not valid TOML ({at[1] if at else error})"
-            remedy = "Write key = value, with text in quotes and Windows paths in single quotes."
-            raise Enc2DecError(cause, remedy, name, int(at[2]) if at else None) from None
+        syntax = "Write key = value, with text in quotes and Windows paths in single quotes."
+        values = parse_toml(text, name, syntax)
         version = values.pop("version", VERSION)
         if version != VERSION:
             cause = f"these settings have format version {quoted(version)}"

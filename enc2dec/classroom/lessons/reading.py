@@ -1,21 +1,20 @@
 """A lesson's TOML file. An error in it names the file, the line, the step and the field."""
 
 import re
-import tomllib
 from pathlib import PurePath
 from typing import Any
 
 from enc2dec.classroom.lessons.records import Lesson
 from enc2dec.classroom.lessons.steps import MAX_TITLE, only, read_step, refuse, sentence
 from enc2dec.config.base import SettingError
+from enc2dec.config.toml import parse_toml
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted, visible
 
 VERSION = 1
 MAX_BYTES = 2**18
-MAX_DOTS = 100
-"""In a line. tomllib takes quadratic time over a key of many parts."""
 MAX_STEPS = 50
+_SYNTAX = 'Write field = "text", in straight quotes, and begin each step with [[step]].'
 
 
 def parse_lesson(text: str, path: str) -> Lesson:
@@ -26,7 +25,7 @@ def parse_lesson(text: str, path: str) -> Lesson:
     Traceback (most recent call last):
     enc2dec.errors.Enc2DecError: a.toml, line 4: step 1, field question: there is no question ...
     """
-    table, number, steps = _table(text, path), 0, []
+    table, number, steps = parse_toml(text, path, _SYNTAX), 0, []
     try:
         _check_outline(table)
         title, summary = sentence(table, "title", MAX_TITLE, True), sentence(table, "summary")
@@ -38,20 +37,6 @@ def parse_lesson(text: str, path: str) -> Lesson:
         line = _line_of(text, number, error.key)
         raise Enc2DecError(f"{place}: {error.cause}", error.remedy, path, line) from None
     return Lesson(PurePath(path).stem[:100], title, summary, tuple(steps))
-
-
-def _table(text: str, path: str) -> dict[str, Any]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.count(".") > MAX_DOTS:
-            remedy = "Check that this is a lesson, and break the line."
-            raise Enc2DecError(f"this line has over {MAX_DOTS} dots", remedy, path, number)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        at = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
-        cause = f"this is not valid TOML ({at[1] if at else error})"
-        remedy = 'Write field = "text", in straight quotes, and begin each step with [[step]].'
-        raise Enc2DecError(cause, remedy, path, int(at[2]) if at else None) from None
 
 
 def _check_outline(table: dict[str, Any]) -> None:
