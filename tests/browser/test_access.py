@@ -32,11 +32,12 @@ def faint_in(page, theme):
 
 
 def test_every_page_meets_aa_in_both_themes(visit, url):
-    page, faults = visit(url), {}
+    page, faults, themes = visit(url), {}, list(PAPER)
     for name in places(page, url, tabs=False):
         faults[name] = axe_faults(page, contrast=False)
-        for theme in PAPER:
+        for theme in themes:
             faults[name] += faint_in(page, theme)
+        themes.reverse()  # a change of theme is slow, so the next page begins in this one
     assert faults == {name: [] for name in faults}
     assert len(faults) == 11
 
