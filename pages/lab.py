@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from enc2dec.charts.lab import feed_view
-from enc2dec.lab.checking import check_feed
 from enc2dec.ui import draw, snippet
 from enc2dec.ui.lab import live, panel
 from enc2dec.ui.lab.bench import Bench, choices
@@ -42,8 +40,7 @@ elif switch.button(
         st.rerun()
 
 live.watch(bench, busy)
-feed = bench.experiment.first_batch()
-draw.view(feed_view(bench.experiment, feed, check_feed(feed)), "feed")
+draw.view(bench.feed_view(), "feed")
 draw.say(f"A long, a middling and a short row of the first batch. {task.note}")
 text = stepper(task, {} if busy else runs)
 snippet.show_code(*lab_code(chosen.task, bench.experiment.settings, trained, text))

@@ -40,8 +40,13 @@ def preload() -> None:
 
     What is frozen is never freed, so this must come before the first visitor.
     """
-    from enc2dec.lab.tasks import GENERATORS, make_task
+    import torch  # the lab decodes in this process, and in mid-class this would stall everybody
 
+    from enc2dec.lab.tasks import GENERATORS, make_task
+    from enc2dec.tokenization.word import ask_nltk
+
+    torch.set_num_threads(1)
+    ask_nltk("")
     for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
         import_module(module.name)
     for name in GENERATORS:

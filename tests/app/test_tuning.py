@@ -1,8 +1,6 @@
 """The short cuts through Streamlit change when things happen, and never what happens."""
 
 import asyncio
-import subprocess
-import sys
 import time
 from threading import Thread
 
@@ -72,10 +70,3 @@ def test_widgets_are_the_same_without_copying_the_state(monkeypatch):
         monkeypatch.setattr(module, "get_session_state", module.get_session_state)
     tuning._look_up_one_key()
     assert drawn() == (before, copied - 4)
-
-
-def test_preloading_leaves_the_large_libraries_to_the_jobs():
-    code = "import sys; from enc2dec.ui.tuning import preload; preload(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "enc2dec.ui.plan_tab" in loaded
-    assert not {"torch", "numba", "nltk", "pandas"} & set(loaded)

@@ -7,7 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from enc2dec.charts.lab import feed_view
+from enc2dec.charts.view import View
 from enc2dec.errors import Enc2DecError
+from enc2dec.lab.checking import check_feed
 from enc2dec.lab.faults import Experiment
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName, LabSettings
@@ -70,6 +73,17 @@ class Bench:
             except Enc2DecError as error:
                 self.error = error
         return runs
+
+    def feed_view(self) -> View:
+        """The first batch, with what the batch check finds in it."""
+
+        def make() -> View:
+            feed = self.experiment.first_batch()
+            return feed_view(self.experiment, feed, check_feed(feed))
+
+        return background.remember(
+            ("feed", self.experiment.task.key, self.experiment.settings), make
+        )
 
     def _key(self, fault: FaultName) -> Hashable:
         return self.experiment.task.key, self.twins[fault]
