@@ -45,7 +45,7 @@ def test_every_page_meets_aa_in_both_themes(visit, url):
 def test_every_page_fits_a_phone(phone, url):
     faults = {}
     for name in places(phone, url, tabs=False):
-        expect(phone.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(phone.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
         with unrolled(phone):
             faults[name] = spills(phone) + axe_faults(phone, contrast=False)
     assert faults == {name: [] for name in faults}
