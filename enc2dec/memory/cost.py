@@ -13,6 +13,7 @@ from enc2dec.config import MemorySettings, ModelSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory.custom import CustomModel
 from enc2dec.memory.figure import HEADROOM, MOMENTS, PARTS, UNVERIFIED, MemoryFigure
+from enc2dec.memory.known import Known
 from enc2dec.memory.paper.step import paper_step
 from enc2dec.memory.spec import ModelSpec
 from enc2dec.memory.timeline import Floats, Ints, Timeline
@@ -56,6 +57,11 @@ class CostModel:
 
     def max_rows(self, budget: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
         """The most rows whose peak is within `budget` tensor bytes, or 0 if not even one is."""
+        if isinstance(budget, int) and _many_widths(src_len, trg_len):
+            return _known_rows(self, budget)(np.asarray(src_len), np.asarray(trg_len))
+        return self._max_rows(budget, src_len, trg_len)
+
+    def _max_rows(self, budget: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
         several = self._each(Timeline.max_rows, 2, src_len, trg_len, budget)
         if (several > 1).all():
             return np.minimum(several, MOST)
@@ -81,6 +87,23 @@ class CostModel:
                 result[..., chunk] = compute(timeline, flat[:, chunk])
         shape = result.shape[:-1] + stacked.shape[1:]
         return result.clip(max=2.0**62).astype(np.int64).reshape(shape)
+
+
+@lru_cache(maxsize=16)
+def _known_rows(cost: CostModel, budget: int) -> Known:
+    return Known(partial(cost._max_rows, budget))
+
+
+def _many_widths(*sides: ArrayLike) -> bool:
+    """Whether they are flat arrays of whole widths, alike in size and too long to ask twice."""
+    return all(
+        isinstance(side, np.ndarray)
+        and side.dtype.kind in "iu"
+        and side.shape == (np.size(sides[0]),)
+        and len(side) > 256
+        and 0 <= side.min() <= side.max() <= MOST
+        for side in sides
+    )
 
 
 def _stacked(arguments: tuple[ArrayLike, ...]) -> Floats:

@@ -47,6 +47,10 @@ def plan_tab() -> None:
     plan = replace(plan, by=st.session_state.get("plan_by") or plan.by)
     with picture:
         draw.takeaway(plan.summary)
+        if you.sample:
+            draw.notes(
+                ["This plan is for the sample. enc2dec plan makes one for the whole corpus."]
+            )
         draw.view(plan_view(plan), "plan_cards", on_pick=_pick)
         _curve(plan.curve, capacity)
     with panel:

@@ -28,7 +28,7 @@ def text_of(app):
 
 
 def view_of(app):
-    (view,) = app.get("bidi_component")
+    (view,) = (each for each in app.get("bidi_component") if each.proto.bytes)
     return json.loads(view.proto.bytes)
 
 
