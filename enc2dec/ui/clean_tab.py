@@ -9,6 +9,7 @@ from enc2dec.export.cleaned import formats_for
 from enc2dec.export.spellings import Format
 from enc2dec.ui import audit_jobs, audits, background, controls, draw
 from enc2dec.ui.audits import Audit
+from enc2dec.ui.state import visitor
 
 KINDS = {"repair": "Repairs", "filter": "Filters"}
 FORMATS = {"aligned": "Two aligned files", "tsv": "TSV", "jsonl": "JSONL", "text": "Plain text"}
@@ -25,6 +26,8 @@ def clean_tab(audit: Audit) -> None:
         task = background.Task(("clean", audit.key, rules, format), run)
         if cleaning := audits.result("Cleaning", task, audit.corpus):
             draw.takeaway(cleaning.takeaway)
+            if (sample := visitor().sample) and audit.corpus is sample.corpus:
+                draw.notes(["These files hold only the sample. enc2dec clean cleans all the text."])
             _downloads(cleaning)
             draw.notes(cleaning.notes)
             audit.draw(cleaning.view, "audit_cleaning")

@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import tempfile
+import time
 
 import psutil
 import pytest
@@ -92,10 +93,17 @@ def check_against_inspect(app, cli, *arguments):
     for note in report["notes"]:
         assert note["message"] in text
     words = " ".join(text.split())
-    assert f"{report['batches']:,} batches in the whole epoch" in words
+    assert f"{report['batches']:,} batches in all" in words
     assert f"{percent(report['padding_share'])} padding" in words
     assert f"{byte_size(report['memory']['peak_bytes'])} peak memory" in words
     return report
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def run_the_code(app):
@@ -142,7 +150,7 @@ def test_a_sample_gives_way_to_the_figures_of_inspect(monkeypatch, tmp_path, cli
     you.change(batching={"src_max": 5})
     text = text_of(finish_work(go_to(app, "corpus")))
     assert "The whole corpus: " in text
-    assert "whole epoch" not in text
+    assert "batches in all" not in text
     button(app, "Plan its epoch").click().run()
     check_against_inspect(after_the_pass(app), cli, *flags[:-1], "5")
     you.change(tokenizer={"kind": "char"})
@@ -180,8 +188,11 @@ def test_guests_see_the_teachers_figures_and_no_folder(monkeypatch, tmp_path):
     assert "secret" not in text_of(app)
 
 
-@pytest.mark.parametrize("leave", [Visitor.use_sample, lambda you: you.large.stop()])
-def test_a_pass_that_is_ended_leaves_nothing(tmp_path, scratch, leave):
+@pytest.mark.parametrize(
+    ("leave", "cores"), [(Visitor.use_sample, 1), (lambda you: you.large.stop(), 3)]
+)
+def test_a_pass_that_is_ended_leaves_nothing(monkeypatch, tmp_path, scratch, leave, cores):
+    monkeypatch.setattr(source, "count_cores", lambda: cores)
     for part in (1, 2):
         write_pairs(tmp_path / f"{part}.tsv.gz")
     settings, you = CorpusSettings(paths=[tmp_path / "*.gz"]), Visitor()
@@ -190,18 +201,21 @@ def test_a_pass_that_is_ended_leaves_nothing(tmp_path, scratch, leave):
     you.load(settings, you._holding.corpus_of(opened))
     you.settle()
     large = you.large
-    while not (large.index or large.idle.wait(0.005)):
-        pass
-    assert list(scratch.rglob("tmp*/*")), "the unpacked copy"
+    while not list(scratch.rglob("tmp*/*")):  # an unpacked copy
+        assert not large.idle.wait(0.002)
+    worker = psutil.Process(large.job._process.pid)
+    working = [worker, *worker.children()]
+    assert (len(working) > 2) == (cores > 2)
     ours = [p for p in psutil.Process().children() if str(scratch) in " ".join(p.cmdline())]
     assert ours
-    worker = large.job and large.job._process
     leave(you)
     you.settle()
     assert large.idle.wait(60)
     assert not list(scratch.iterdir())
-    assert not any(process.is_running() for process in ours)
-    assert worker is None or worker.poll() is not None
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, [*ours, *working])):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
     assert large.error is None
     assert large.index is None
 

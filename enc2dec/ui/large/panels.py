@@ -72,7 +72,7 @@ def epoch_figures(epoch: Epoch | None) -> None:
     if epoch:
         draw.tiles(
             {
-                "batches in the whole epoch": f"{epoch.batches:,}",
+                "batches in all": f"{epoch.batches:,}",
                 "padding": percent(epoch.padding_share),
                 "of the tokens lost": percent(epoch.lost_share),
                 "peak memory": byte_size(epoch.peak_bytes),
@@ -81,10 +81,10 @@ def epoch_figures(epoch: Epoch | None) -> None:
         draw.notes(epoch.notes)
     trained = not all(visitor().pipe.side(side).brought for side in ("src", "trg"))
     draw.say(
-        "These are the figures of enc2dec inspect, whose tokenizers learn from all of it. "
+        "These are the whole corpus's figures, with tokenizers that learn from all of it. "
         "The other pages show the sample, with tokenizers that learn from the sample."
         if trained
-        else "The other pages show the sample, with the same tokenizers."
+        else "These are the whole corpus's figures. The other pages show the sample."
     )
 
 

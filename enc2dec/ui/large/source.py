@@ -80,7 +80,8 @@ class Large:
                 self.error = error
                 return
             question, cores = Question.of(pipe), max(1, count_cores() - 1)  # one is the app's
-            task = partial(count, self._opened, self.index, question, self._scratch.path, cores)
+            index = self.index if self.pack or self.samples[1:] else None  # a sample comes with it
+            task = partial(count, self._opened, index, question, self._scratch.path, cores)
             self.idle.clear()
             self.job, self.error, self._stopped = Job(task, _passes, trusted=True), None, False
             Thread(target=self._follow, args=(self.job, question), daemon=True).start()
