@@ -1,8 +1,9 @@
 """A class on one server: visitors over real websockets, each acting about every 5 seconds.
 
-They move whatever controls they find on the pages that they receive, so most answers are for
-settings that nobody has had. They all arrive within the first 5 seconds, at a cold server.
-With `--visitors 1 --every 0`, the table also gives the server's CPU time by page.
+They move whatever controls they find on the pages that they receive, so many answers are for
+settings that nobody has had. They all arrive in the server's first 5 seconds. They upload nothing,
+and click inside no picture. With `--visitors 1 --every 0`, the table also gives the server's CPU
+time by page.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
+from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import psutil
@@ -109,6 +111,8 @@ def main() -> None:
     *start, port = ENC2DEC_APP
     plain = {"STREAMLIT_LOGGER_ENABLE_RICH": "false"}  # so that a traceback comes out on stderr
     with server_process([*start, "--guests", *options.corpus, port], env=plain) as (url, pid):
+        # The port is open a few seconds before the app has loaded, and a teacher waits for that.
+        build_opener(ProxyHandler({})).open(f"{url}/_stcore/health", timeout=600).close()
         server = psutil.Process(pid)
         used, own = _cpu(server), time.process_time()
         arguments = options.visitors, options.seconds, options.every, options.seed
