@@ -1,6 +1,8 @@
 """Reading and writing whole files, with errors that a person can act on."""
 
+import glob
 import os
+import re
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,6 +12,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size, quoted
 
 StrPath = str | os.PathLike[str]
+WILDCARD = re.compile(r"\*+|\?|\[.+?\]")
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -76,14 +79,36 @@ def write_files(texts: Mapping[StrPath, str]) -> None:
 
 
 def protect_inputs(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:
-    """Refuse an output that is also an input or another output, under any name."""
-    taken = [Path(path).expanduser() for path in inputs]
+    """Refuse an output that is also an input or another output, under any name or glob."""
+    taken = [Path(file).expanduser() for path in inputs for file in matching(os.fspath(path))]
     for output in outputs:
         path = Path(output).expanduser()
         if any(_same_file(path, other) for other in taken):
             cause = "this output would overwrite a file that the command also uses"
             raise Enc2DecError(cause, "Choose another name for it.", output)
         taken.append(path)
+
+
+def is_glob(path: str) -> bool:
+    """A file that is really called "a[1].txt" is that file."""
+    return bool(WILDCARD.search(path)) and not os.path.lexists(os.path.expanduser(path))  # noqa: PTH111
+
+
+def matching(path: str) -> list[str]:
+    """The files of a glob, in no order. Any other path stands for itself."""
+    if not is_glob(path):
+        return [path]
+    folder, pattern = split_glob(path)
+    found = glob.glob(glob.escape(folder) + pattern, recursive=True)  # noqa: PTH207
+    return [file for file in found if not Path(file).is_dir()]
+
+
+def split_glob(path: str) -> tuple[str, str]:
+    """The folder that exists under just that name, even "data [old]/", and the rest."""
+    path = os.path.expanduser(path)  # noqa: PTH111
+    ends = [at + 1 for at, letter in enumerate(path) if letter in ("/", os.sep)]
+    end = next((end for end in reversed(ends) if os.path.isdir(path[:end])), 0)  # noqa: PTH112
+    return path[:end], path[end:]
 
 
 def as_path(path: StrPath) -> Path:

@@ -10,7 +10,6 @@ from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Encoding, Json
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import CorpusSettings, TokenizerSettings
-from enc2dec.corpus.globs import expand_all
 from enc2dec.files import protect_inputs, write_files
 from enc2dec.scale import tokenizers_for
 from enc2dec.text import visible
@@ -45,7 +44,7 @@ def command(
 ) -> None:
     """Write a word2id file for each side: lower-cased NLTK words, numbered as first seen."""
     paths = {"src": src_word2id_path, "trg": trg_word2id_path}
-    protect_inputs(expand_all([src_path, trg_path]), paths.values())
+    protect_inputs([src_path, trg_path], paths.values())
     files = CorpusSettings(paths=(src_path, trg_path), encoding=encoding)
     settings = TokenizerSettings(
         kind="word",

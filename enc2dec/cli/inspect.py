@@ -11,7 +11,6 @@ from enc2dec.cli import output
 from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config
-from enc2dec.corpus.globs import expand_all
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import protect_inputs
 from enc2dec.pipeline import Pipeline
@@ -32,7 +31,7 @@ def command(
     """Summarise a corpus: lengths, vocabularies, losses, padding and memory."""
     if save_config and custom:
         raise Enc2DecError("settings cannot name a custom tokenizer", "Leave out --save-config.")
-    protect_inputs(expand_all(config.files), filter(None, [save_config]))
+    protect_inputs(config.files, filter(None, [save_config]))
     with output.progress_on_stderr() as progress:
         with streaming(config.corpus, workers, scheduler, scratch, progress=progress) as opened:
             given = custom.get("src_tok"), custom.get("trg_tok")

@@ -16,6 +16,7 @@ from enc2dec.corpus.shards import ShardedCorpus, open_shards
 from enc2dec.errors import Enc2DecError
 from enc2dec.packs import is_pack
 from enc2dec.progress import Progress, silent
+from enc2dec.text import quoted
 from enc2dec.workers import Workers, open_workers
 
 
@@ -51,12 +52,11 @@ def streaming(
         scratch_folder(scratch) as folder,
         open_workers(workers, scheduler) as pool,
     ):
-        rows = int(os.environ.get("ENC2DEC_SHARD_ROWS", 0)) or None
         big = open_shards(
             settings,
             uneven=uneven,
             scratch=folder,
-            shard_rows=rows,
+            shard_rows=_shard_rows(),
             workers=pool,
             progress=progress,
         )
@@ -76,6 +76,14 @@ def scratch_folder(scratch: Path | None) -> Iterator[Path]:
         raise Enc2DecError(cause, "Name another folder with --scratch.", scratch) from None
     with folder as name:
         yield Path(name)
+
+
+def _shard_rows() -> int | None:
+    rows = os.environ.get("ENC2DEC_SHARD_ROWS") or "0"
+    if not rows.isdecimal():
+        cause = f"ENC2DEC_SHARD_ROWS cannot be {quoted(rows)}"
+        raise Enc2DecError(cause, "Set it to a whole number of lines, or unset it.")
+    return int(rows) or None
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from enc2dec.cli.device import DeviceOption
 from enc2dec.cli.options import Json, with_config
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
-from enc2dec.corpus.globs import expand_all
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import protect_inputs
 from enc2dec.scale.tokenizers import SIDES, device_notes, train_on
@@ -33,7 +32,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Train a tokenizer on a corpus, or on one plain text file, and save it."""
-    protect_inputs([*expand_all(config.files), *filter(None, [context.params["config"]])], [out])
+    protect_inputs([*config.files, *filter(None, [context.params["config"]])], [out])
     if word2id and (kind := config.tokenizer.kind) != "word":
         cause = f"word2id JSON cannot say how a {kind} tokenizer splits text"
         raise Enc2DecError(cause, "Use --kind word, or leave out --word2id.")

@@ -1,22 +1,17 @@
 """A corpus in many files: from one or two globs to its parts, each one file or two aligned ones."""
 
 import glob
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
+from enc2dec.files import WILDCARD, is_glob, matching, split_glob
 from enc2dec.text import counted
 
-_WILDCARD = re.compile(r"\*+|\?|\[.+?\]")
+_PACKED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _NUMBER = re.compile(r"([0-9]+)")
 _QUOTE = "Give one file, two aligned ones, or one or two globs in quotes, such as 'train.*.en'."
-
-
-def is_glob(path: str) -> bool:
-    """A file that is really called "a[1].txt" is that file."""
-    return bool(_WILDCARD.search(path)) and not os.path.lexists(os.path.expanduser(path))  # noqa: PTH111
 
 
 def find_parts(paths: Sequence[str]) -> list[tuple[str, ...]]:
@@ -25,16 +20,15 @@ def find_parts(paths: Sequence[str]) -> list[tuple[str, ...]]:
     for path, files in zip(paths, sides, strict=True):
         if not files:
             raise Enc2DecError("no file matches this glob", "Check the path.", path)
+        if len(files) > 1:
+            _check_files(files)
     if len(paths) == 2 and max(map(len, sides)) > 1:
-        _check_partners(paths, sides)
+        return _partners(paths, sides)
     return list(zip(*sides, strict=True))
 
 
 def expand(path: str) -> list[str]:
-    if not is_glob(path):
-        return [path]
-    found = glob.glob(os.path.expanduser(path), recursive=True)  # noqa: PTH111, PTH207
-    return sorted((file for file in found if not Path(file).is_dir()), key=_natural)
+    return sorted(matching(path), key=_natural)
 
 
 def expand_all(paths: Iterable[str]) -> list[str]:
@@ -76,30 +70,52 @@ def _natural(path: str) -> tuple[list[str | int], str]:
     return [int(part) if at % 2 else part for at, part in enumerate(_NUMBER.split(path))], path
 
 
-def _check_partners(paths: Sequence[str], sides: list[list[str]]) -> None:
+def _check_files(files: Sequence[str]) -> None:
+    found = set(files)
+    for file in files:
+        if not Path(file).is_file():
+            cause = "the glob matches this, which is a broken link or no ordinary file"
+            raise Enc2DecError(cause, "Mend it, or give a glob that leaves it out.", file)
+        if (plain := _PACKED.sub("", file)) != file and plain in found:
+            cause = f"the glob matches both this and {plain}, so its pairs would count twice"
+            raise Enc2DecError(cause, "Give a glob that matches only one of them.", file)
+
+
+def _partners(paths: Sequence[str], sides: list[list[str]]) -> list[tuple[str, ...]]:
     """Equal counts are not enough: one side may lack part 3, and the other part 7."""
     remedy = "Each source file needs one target file with the same number or name."
-    keys = [[_key(path, file) for file in files] for path, files in zip(paths, sides, strict=True)]
-    for side in (0, 1) if all(map(is_glob, paths)) else ():
-        others = set(keys[1 - side])
-        for file, key in zip(sides[side], keys[side], strict=True):
-            if key not in others:
-                raise Enc2DecError(f"it has no partner among {paths[1 - side]}", remedy, file)
-    if keys[0] != keys[1]:
+    if paths[0] != paths[1] and (both := set(sides[0]) & set(sides[1])):
+        raise Enc2DecError("both globs match this file", remedy, min(both))
+    names = list(map(_wild_parts, paths, sides))
+    numbers = [[tuple(map(int, _NUMBER.findall(name))) for name in side] for side in names]
+    numbered = all(all(side) and len(set(side)) == len(side) for side in numbers)
+    src, trg = (
+        dict[object, str](zip(keys, files, strict=True))
+        for keys, files in zip(numbers if numbered else names, sides, strict=True)
+    )
+    for own, others, path in (src, trg, paths[1]), (trg, src, paths[0]):
+        if all(map(is_glob, paths)) and (alone := [own[key] for key in own if key not in others]):
+            raise Enc2DecError(f"it has no partner among {path}", remedy, alone[0])
+    if not len(src) == len(sides[0]) == len(sides[1]):
         sizes = [counted(len(files), "file") for files in sides]
         cause = f"{paths[0]} is {sizes[0]} and {paths[1]} is {sizes[1]}, which do not pair up"
         raise Enc2DecError(cause, remedy)
-    if paths[0] != paths[1] and (both := set(sides[0]) & set(sides[1])):
-        raise Enc2DecError("both globs match this file", remedy, min(both))
+    return [(file, trg[key]) for key, file in src.items()]
 
 
-def _key(pattern: str, file: str) -> tuple[int | str, ...]:
-    """What the wildcards stand for in a file's name: their numbers, if they hold any.
+def _wild_parts(path: str, files: Sequence[str]) -> list[str]:
+    """What the wildcards stand for in each name, without compression or an ending that all share.
 
-    >>> _key("v2/train.*.en", "v2/train.007.en"), _key("*.en", "news.en")
-    ((7,), ('news',))
+    >>> _wild_parts("v2/train.*.en", ["v2/train.007.en"]), _wild_parts("*", ["a.en.bz2", "b.en"])
+    (['007'], ['a', 'b'])
     """
-    fixed = _WILDCARD.split(os.path.expanduser(pattern).replace("**/", "**"))  # noqa: PTH111
-    found = re.fullmatch("(.*?)".join(map(re.escape, fixed)), file, re.DOTALL)
-    matched = "".join(found.groups()) if found else file
-    return tuple(map(int, _NUMBER.findall(matched))) or (matched,)
+    folder, pattern = split_glob(path)
+    fixed = map(re.escape, WILDCARD.split(pattern.replace("**/", "**")))
+    shape = re.compile(re.escape(folder) + "(.*?)".join(fixed), re.DOTALL)
+    names = [
+        _PACKED.sub("", "/".join(filter(None, found.groups())) if found else file)
+        for file, found in zip(files, map(shape.fullmatch, files), strict=True)
+    ]
+    endings = {name.rpartition(".")[2] if "." in name else None for name in names}
+    shared = len(names) > 1 and len(endings) == 1 and None not in endings
+    return [name.rpartition(".")[0] if shared else name for name in names]

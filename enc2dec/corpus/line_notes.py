@@ -40,13 +40,15 @@ WORDING: dict[str, Callable[[str, int, str], str]] = {
 }
 
 
-def note_lines(code: str, name: str, lines: Sequence[int] | Ints) -> list[Note]:
-    """One note, or none if there are no lines.
+def note_lines(
+    code: str, name: str, lines: Sequence[int] | Ints, most: int | None = None
+) -> list[Note]:
+    """One note, which remembers at `most` so many lines, or none if there are no lines.
 
     >>> note_lines("blank-rows", "a.tsv", [4, 9]), note_lines("blank-rows", "a.tsv", [])
     (['Skipped 2 blank rows (lines 4, 9).'], [])
     """
     if not len(lines):
         return []
-    kept = lines[:MOST_QUOTED] if code in ("unquoted", "quotes-kept") else lines
+    kept = lines[:MOST_QUOTED] if code in ("unquoted", "quotes-kept") else lines[:most]
     return [Note(WORDING[code](name, len(lines), name_lines(lines)), code, name, kept)]

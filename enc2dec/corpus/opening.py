@@ -7,9 +7,10 @@ import numpy as np
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import limits
 from enc2dec.corpus.corpus import Corpus
-from enc2dec.corpus.globs import find_parts, is_glob
+from enc2dec.corpus.globs import find_parts
 from enc2dec.corpus.named import read_named
 from enc2dec.corpus.source import size_of
+from enc2dec.files import is_glob
 from enc2dec.progress import Progress, silent
 from enc2dec.text import byte_size
 

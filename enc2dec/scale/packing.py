@@ -43,8 +43,6 @@ def pack_corpus(
     if not isinstance(source, Config | Corpus):
         remedy = 'Pass a Corpus, or a Config such as Config(corpus={"paths": ["pairs.tsv"]}).'
         raise Enc2DecError(f"{quoted(source)} cannot be packed", remedy)
-    if not (workers is None or (isinstance(workers, int) and workers > 0)):
-        raise Enc2DecError(f"workers cannot be {quoted(workers)}", "Give a number from 1, or None.")
     config = source if isinstance(source, Config) else Config()
     brought = bring(config, src_tok, trg_tok)
     with claim(out) as place, open_workers(None if scheduler else workers, scheduler) as pool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from enc2dec.errors import Enc2DecError
+from enc2dec.text import quoted
 from enc2dec.workers.base import INLINE, Workers
 from enc2dec.workers.local import LocalWorkers, count_cores
 
@@ -18,6 +19,11 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
     ...     list(workers.map(pow, [2, 3], 2))
     [4, 9]
     """
+    if not (count is None or (type(count) is int and count > 0)):
+        raise Enc2DecError(f"workers cannot be {quoted(count)}", "Give a number from 1, or None.")
+    if not isinstance(scheduler, str | None):
+        remedy = 'Give its address, such as "tcp://head-node:8786".'
+        raise Enc2DecError(f"scheduler cannot be {quoted(scheduler)}", remedy)
     workers: Workers
     if scheduler is None:
         count = count or count_cores()

@@ -70,9 +70,7 @@ class ClusterWorkers(Workers):
         while True:
             with suppress(TimeoutError):
                 return future.result(timeout=1)
-            if (
-                future.done()
-            ):  # so the timeout was the task's own, or the result is still on its way
+            if future.done():  # the timeout was the task's own, or the result is on its way
                 return future.result()
             self._wait_for_workers()
 

@@ -7,7 +7,9 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
+from math import ceil
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
@@ -16,11 +18,18 @@ from uuid import uuid4
 from enc2dec.errors import Enc2DecError
 from enc2dec.workers.base import T, Workers, in_order, pickled, run_job
 
+CGROUP = Path("/sys/fs/cgroup")
+
 
 def count_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """A container sees all of its host's cores, but may have the time and memory of only a few."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):  # no such version of cgroups, or "max"
+            quota, period = (int(n) for file in files for n in (CGROUP / file).read_text().split())
+            if quota > 0:
+                return min(cores or 1, ceil(quota / period))
+    return cores or 1
 
 
 class LocalWorkers(Workers):

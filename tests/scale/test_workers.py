@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.workers import open_workers
+from enc2dec.workers import local, open_workers
 from enc2dec.workers.base import in_order
 
 
@@ -26,6 +26,30 @@ def test_processes_do_the_work_and_a_death_is_explained():
         assert list(workers.map(lambda item: item, "ab")) == ["a", "b"]  # it cannot be pickled
         with pytest.raises(Enc2DecError, match="worker process ended early"):
             list(workers.map(os._exit, [1, 1]))
+
+
+@pytest.mark.parametrize("given", [(0, None), (1.5, None), (None, 8786)])
+def test_wrong_arguments_are_explained(given):
+    with pytest.raises(Enc2DecError, match="cannot be"), open_workers(*given):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "max 100000"}, 64),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 64),
+    ],
+)
+def test_a_container_starts_no_more_workers_than_its_quota(tmp_path, monkeypatch, files, cores):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text + "\n")
+    monkeypatch.setattr(local, "CGROUP", tmp_path)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert local.count_cores() == cores
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it signals a process group, as a terminal does")

@@ -12,14 +12,10 @@ from enc2dec.corpus.shards.head import is_parquet, read_head
 from enc2dec.corpus.shards.one_file import draft_tables
 from enc2dec.corpus.shards.pieces import WholeFiles
 from enc2dec.corpus.shards.row_groups import draft_parquet
-from enc2dec.corpus.shards.spool import (
-    OnDisk,
-    is_compressed,
-    unpacked,
-    unstreamable,
-)
+from enc2dec.corpus.shards.spool import OnDisk, is_compressed, unpacked, unstreamable
 from enc2dec.corpus.shards.text import prepare
 from enc2dec.corpus.shards.two_files import draft_aligned
+from enc2dec.corpus.source import size_of
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
 from enc2dec.workers import Workers
@@ -39,15 +35,14 @@ def draft_streamed(
         _ask_early(parts[0], options)
         workers.require([scratch])
         files = list(workers.map(unpacked, files, scratch, progress=progress, task="Unpacking"))
-    if sides == 1 and all(is_parquet(file, options) for file in files):
-        drafts = list(draft_parquet(files, options, rows, scratch))
+    filled = [file for file in files if file.size] or files  # Spark leaves an empty _SUCCESS
+    if sides == 1 and all(is_parquet(file, options) for file in filled):
+        drafts = list(draft_parquet(filled, options, rows, scratch))
     else:
         if other := next((file for file in files if is_parquet(file, options)), None):
             raise unstreamable("this is Parquet, beside other files", other.name)
-        parts, task = (
-            [files[at : at + sides] for at in range(0, len(files), sides)],
-            "Finding lines",
-        )
+        parts = [files[at : at + sides] for at in range(0, len(files), sides)]
+        task = "Finding lines"
         progress(task, 0)
         texts = [prepare(parts[0], options.encoding, scratch)]
         shared = (options.encoding, scratch, [text.encoding for text in texts[0]])
@@ -55,9 +50,8 @@ def draft_streamed(
         if sides == 2:
             drafts = list(draft_aligned(texts, options, rows))
         else:
-            drafts = list(
-                draft_tables([text for (text,) in texts], options, rows, workers, progress)
-            )
+            tables = [text for (text,) in texts]
+            drafts = list(draft_tables(tables, options, rows, workers, progress))
     if any(scratch.iterdir()):
         workers.require([scratch])
     return drafts
@@ -77,15 +71,13 @@ def draft_whole(
 ) -> Iterator[Draft]:
     """Each part is one shard, which is read as it would be if it were given alone."""
     monolingual = None
-    for part in parts:
+    for part in [part for part in parts if any(map(size_of, part))] or parts:
         corpus = read_corpus(*part, **asdict(options))
         if monolingual not in (None, corpus.monolingual):
             cause = "only some of the files hold a translation"
             raise Enc2DecError(cause, ALIKE, part[0])
         monolingual, files = corpus.monolingual, tuple(OnDisk.of(name, name) for name in part)
         workers.require(file.path for file in files)
-        lines, piece = (
-            max(corpus.line_counts or corpus.lines[-1:]),
-            WholeFiles(files, asdict(options)),
-        )
+        lines = max(corpus.line_counts or corpus.lines[-1:])
+        piece = WholeFiles(files, asdict(options))
         yield Draft(part, [piece], int(lines), corpus.notes, corpus.line_counts, monolingual)

@@ -54,8 +54,7 @@ def gather(
                 surveys.append(replace(each, listed=[]))
     for note in told:
         notes.add(note)
-    merged = notes.merged()
-    refuse_empty(rows, sum(len(n.lines) for n in merged if n.code == "empty-side"), blank.name)
+    refuse_empty(rows, notes.count("empty-side"), blank.name)
     placed = zip(surveys, shards, strict=True)
     index = LineIndex.joined((each.index, shard.lines_before) for each, shard in placed)
     parts = tuple(
@@ -64,7 +63,8 @@ def gather(
     )
     src, trg = (sum(each.characters[side] for each in surveys) for side in (0, 1))
     fingerprint = fingerprint_of((each.remainders for each in surveys), index)
-    return ShardedCorpus(tuple(shards), index, merged, parts, fingerprint, (src, trg))
+    big = ShardedCorpus(tuple(shards), index, (), parts, fingerprint, (src, trg))
+    return replace(big, notes=notes.merged(big.locate))
 
 
 def _describe(drafts: Sequence[Draft], paths: Sequence[str]) -> Corpus:

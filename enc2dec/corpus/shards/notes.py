@@ -1,10 +1,10 @@
 """The notes of many shards and files, as those of one file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from enc2dec.corpus.line_notes import WORDING, note_lines
+from enc2dec.corpus.line_notes import MOST_QUOTED, WORDING, note_lines
 from enc2dec.errors import Note
 from enc2dec.ragged import Ints
 
@@ -44,12 +44,19 @@ class Notes:
     def add_lines(self, code: str, path: str | None, lines: Ints) -> None:
         self._listed.setdefault((self._side(path), code), []).append(lines + self._lines_before)
 
-    def merged(self) -> tuple[Note, ...]:
+    def count(self, code: str) -> int:
+        return sum(map(len, self._listed.get((0, code), [])))
+
+    def merged(self, locate: Callable[[int, int], tuple[str, int]]) -> tuple[Note, ...]:
+        """`locate` gives a side's file and its own line, which a note names if it differs."""
         notes = [(side, note) for (side, _), note in self._said.items()]
         for (side, code), parts in self._listed.items():
             name = self._name if code == "empty-side" else self._paths[side]
             lines = np.unique(np.concatenate(parts))
-            notes += [(side, note) for note in note_lines(code, name, lines)]
+            for note in note_lines(code, name, lines, MOST_QUOTED):
+                file, line = locate(first := note.lines[0], side)
+                where = f" Line {first} is line {line} of {file}." * (line != first)
+                notes.append((side, Note(note + where, code, name, note.lines)))
         return tuple(note for _, note in sorted(notes, key=lambda each: _place(*each)))
 
     def _side(self, path: str | None) -> int:

@@ -22,7 +22,7 @@ from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft
 from enc2dec.corpus.shards.pieces import Layout, Records, Rows
 from enc2dec.corpus.shards.shard import Piece
 from enc2dec.corpus.shards.text import Span, Text
-from enc2dec.corpus.table import Row
+from enc2dec.corpus.table import Row, Table
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.progress import Progress
 from enc2dec.text import quoted
@@ -40,16 +40,19 @@ def draft_tables(
         dialect = replace(dialect, spreadsheet=_is_quoted([*chain(*cuts)], workers, progress))
     spans = cuts[texts.index(first)]
     if dialect.kind == "json":
-        items = islice(chain.from_iterable(map(dialect.items, spans)), HEAD_ROWS)
-        source, target, chosen = choose_sides(as_table(items, first.name), options)
+        records = _records(spans, dialect, HEAD_ROWS)
+        source, target, chosen = choose_sides(records, options)
         monolingual = source is target
     else:
-        layout, chosen = _first_layout(spans, dialect, first.name)
+        layout, chosen = _first_layout(cuts[texts.index(first) :], dialect, first.name)
         monolingual = layout.width == 1
     for text, spans in zip(texts, cuts, strict=True):
         pieces: list[Piece]
         if dialect.kind == "json":
-            pieces = [Records(span, dialect, (source.heading, target.heading)) for span in spans]
+            keys = source.heading, target.heading
+            if text is not first and text.filled:
+                _check_keys(_records(spans, dialect, LOOKED_AT), records, keys)
+            pieces = [Records(span, dialect, keys) for span in spans]
         else:
             own = layout if text is first else _later_layout(spans, dialect, layout, text.name)
             pieces = [Rows(span, dialect, own) for span in spans]
@@ -89,7 +92,23 @@ def _filled_rows(spans: Sequence[Span], dialect: Dialect) -> Iterator[Row]:
         yield from without_blanks(dialect.rows(span)[0], span.file.name, dialect.skipped)[0]
 
 
-def _first_layout(spans: Sequence[Span], dialect: Dialect, name: str) -> tuple[Layout, list[Note]]:
+def _records(spans: Sequence[Span], dialect: Dialect, count: int) -> Table:
+    items = islice(chain.from_iterable(map(dialect.items, spans)), count)
+    return as_table(items, spans[0].file.name)
+
+
+def _check_keys(later: Table, first: Table, keys: Sequence[str]) -> None:
+    """A few records may lack a side. If they hold something new in its place, the file is odd."""
+    own, known = ({column.heading.casefold() for column in t.columns} for t in (later, first))
+    if own - known and (missing := [key for key in keys if key.casefold() not in own]):
+        cause = f"its records have {quoted(min(own - known))}, and not the first file's "
+        raise Enc2DecError(cause + quoted(missing[0]), ALIKE, later.name, later.lines[0])
+
+
+def _first_layout(
+    files: Sequence[Sequence[Span]], dialect: Dialect, name: str
+) -> tuple[Layout, list[Note]]:
+    spans = files[0]
     head, options = list(islice(_filled_rows(spans, dialect), HEAD_ROWS)), dialect.options
     if not head:
         raise empty(name)
@@ -97,6 +116,10 @@ def _first_layout(spans: Sequence[Span], dialect: Dialect, name: str) -> tuple[L
     top, cells = rows[0]
     if any(len(row) != len(cells) for _, row in rows):
         refuse_widths(spans, dialect, top)
+    if len(rows) == 1:  # a header alone, as in an empty partition: later files hold its columns
+        later = (row for other in files[1:] for _, row in _filled_rows(other, dialect))
+        alike = (row for row in islice(later, HEAD_ROWS) if len(row) == len(cells) and row != cells)
+        head += enumerate(alike, top + 1)
     table = tabulate(head, name, options)
     source, target, chosen = choose_sides(table, options)
     headings = cells if table.lines[0] > top else None

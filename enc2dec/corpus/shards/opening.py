@@ -18,12 +18,7 @@ from enc2dec.corpus.shards.drafting import draft_streamed, draft_whole
 from enc2dec.corpus.shards.gathering import gather
 from enc2dec.corpus.shards.shard import SHARD_BYTES, SHARD_ROWS
 from enc2dec.corpus.shards.sharded import ShardedCorpus
-from enc2dec.corpus.shards.spool import (
-    OnDisk,
-    Unstreamable,
-    find,
-    is_compressed,
-)
+from enc2dec.corpus.shards.spool import OnDisk, Unstreamable, find, is_compressed
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.files import StrPath
 from enc2dec.progress import Progress, silent
@@ -81,9 +76,8 @@ def _open_files(
     except Unstreamable as reason:
         try:
             if len(parts) > 1:
-                return gather(
-                    list(draft_whole(parts, options, workers)), paths, told, workers, progress
-                )
+                drafts = list(draft_whole(parts, options, workers))
+                return gather(drafts, paths, told, workers, progress)
             corpus = read_corpus(*paths, **asdict(options), progress=progress)
         except Enc2DecError as error:
             if error.remedy != limits.STREAMS:
