@@ -86,7 +86,7 @@ def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) ->
     name = picture.name
     mount = st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
     # As bytes: given anything else, Streamlit imports pandas to look for data frames in it.
-    data = json.dumps(picture.data, separators=(",", ":"), check_circular=False).encode()
+    data = json.dumps(picture.data, check_circular=False).encode()
     mount(key=key, data=data, on_picked_change=picked)
 
 
