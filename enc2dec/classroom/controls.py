@@ -36,13 +36,13 @@ def _typed(most: int) -> Control:
 def _candidates() -> Any:
     from enc2dec.config.styles import STYLES
 
-    return list[Literal[(*STYLES, "sp-bpe", "sp-unigram", "word", "char")]]  # type: ignore[misc,valid-type]
+    return list[Literal[(*STYLES, "sp-bpe", "sp-unigram", "word", "char")]]  # type: ignore[valid-type]
 
 
 def _rules() -> Any:
     from enc2dec.audit.cleaning_rules import CLEANING
 
-    return list[Literal[tuple(CLEANING)]]  # type: ignore[misc,valid-type]
+    return list[Literal[tuple(CLEANING)]]  # type: ignore[misc]
 
 
 def _examples() -> Any:

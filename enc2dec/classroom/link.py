@@ -55,7 +55,7 @@ def read_link(
 
     `ceilings` are the most that some settings may be. A link that cannot be read raises an error.
     """
-    values, repairs = _unpack(parameter), []
+    values, repairs = _unpack(parameter), list[str]()
     for _ in range(MAX_REPAIRS):
         try:
             return _under(ceilings or {}, Scene(**values)), repairs

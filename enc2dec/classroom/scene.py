@@ -28,6 +28,8 @@ Page = Literal[
     "audit",
     "check",
 ]
+Side = Literal["src", "trg"]
+Lack = Literal["tokenizer", "upload", "text"]
 MAX_WHOLE = 2**53 - 1
 """A browser's number field holds nothing larger."""
 Whole = Annotated[StrictInt, Field(ge=0, le=MAX_WHOLE)]
@@ -72,14 +74,14 @@ class Scene(Settings):
     """How the teacher's corpus's digest starts, to notice a server that has another."""
     settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """Those that differ from BASE."""
-    saved_tokenizers: tuple[Literal["src", "trg"], ...] = ()
+    saved_tokenizers: tuple[Side, ...] = ()
     """The sides that use the tokenizer which the app was started with."""
     pair: tuple[Sentence, Sentence] | None = None
     line: Annotated[Whole, Field(ge=1)] | None = None
     controls: dict[str, Any] = Field(default_factory=dict)
     lesson: LessonPlace | None = None
     presenter: StrictBool = False
-    left_behind: tuple[Literal["tokenizer", "upload", "text"], ...] = ()
+    left_behind: tuple[Lack, ...] = ()
     """What else its maker had that could not travel."""
 
     @property

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from enc2dec.classroom.controls import CONTROLS
-from enc2dec.classroom.scene import Scene, portable
+from enc2dec.classroom.scene import Lack, Scene, Side, portable
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.corpus import Corpus
 from enc2dec.pipeline import open_corpus
@@ -13,7 +13,7 @@ from enc2dec.ui import benches, opening
 from enc2dec.ui.state import is_local, visitor
 from enc2dec.ui.wishes import Reader, Wish
 
-SIDES = ("src", "trg")
+SIDES: tuple[Side, ...] = ("src", "trg")
 DIGEST_LENGTH = 12
 
 
@@ -26,7 +26,7 @@ def capture() -> Scene:
     files = {side: _file(you.pipe.config, side) or you.chosen.get(side) for side in SIDES}
     offered = {side: _file(start.pipe.config, side) or _name(side) for side in SIDES}
     saved = [side for side in SIDES if files[side] and files[side] == offered[side]]
-    own = {
+    own: dict[Lack, bool] = {
         "tokenizer": any(files[s] for s in SIDES if s not in saved),
         "upload": benches.has_upload(),
     }
@@ -37,13 +37,13 @@ def capture() -> Scene:
         if you.teachers and you.origin == "teacher"
         else "",
         settings=portable(you.pipe.config, with_dataset=you.origin == "dataset"),
-        saved_tokenizers=saved,
+        saved_tokenizers=tuple(saved),
         pair=None if by_line else you.pair,
         line=you.line if by_line else None,
         controls={k: v for k, v in held.items() if v not in (None, CONTROLS[k].default)},
         lesson=state.get("lesson"),
         presenter=bool(state.get("presenter")),
-        left_behind=[what for what, found in own.items() if found],
+        left_behind=tuple(what for what, found in own.items() if found),
     )
 
 
@@ -54,7 +54,9 @@ def enter(scene: Scene) -> list[str]:
     sides = [side for side in scene.saved_tokenizers if _file(start, side) or _name(side)]
     files = {f"{side}_file": _file(start, side) for side in sides} | {"shared": False}
     config = scene.config.replace(corpus=described, tokenizer=files if sides else {})
-    chosen = {side: name for side in sides if (name := _name(side)) and name in you.brought}
+    chosen: dict[str, str] = {
+        side: name for side in sides if (name := _name(side)) and name in you.brought
+    }
     you.wish, you.error = Wish(config, corpus, chosen), None
 
     if remark:  # the same number would be another pair
