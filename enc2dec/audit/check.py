@@ -8,7 +8,8 @@ from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.columns import marked
 from enc2dec.audit.evidence import Evidence, Hits
 from enc2dec.audit.ledger import Ledger
-from enc2dec.audit.records import SEVERITIES, Finding, Severity, Side
+from enc2dec.audit.places import Side
+from enc2dec.audit.records import SEVERITIES, Finding, Severity
 from enc2dec.text import counted, percent
 
 Subject = TypeVar("Subject")

@@ -7,7 +7,7 @@ from typing import Self
 
 from enc2dec.audit.characters import Kind
 from enc2dec.audit.measures import Column, measure
-from enc2dec.audit.records import Place, Side
+from enc2dec.audit.places import Place, Side
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import Corpus
 from enc2dec.ragged import Bools, Ints, Ragged

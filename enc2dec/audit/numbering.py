@@ -1,6 +1,7 @@
 """From rows to lines and files, for a corpus that is in memory or in shards."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -48,6 +49,10 @@ class Numbering:
         """Whether a line number needs its file's name."""
         return len(self.parts) > 1
 
+    @cached_property
+    def _lines_before(self) -> Ints:
+        return np.array([part.lines_before for part in self.parts])
+
     def uneven(self) -> list[Uneven]:
         starts = [self.index.row_from(part.lines_before + 1) for part in self.parts]
         found = []
@@ -63,7 +68,7 @@ class Numbering:
     def locate(self, rows: Ints | list[int], side: str = "src") -> list[tuple[str, int]]:
         """Each row's file, and its line in that file."""
         lines = self.index.lines_of(np.asarray(rows, np.int64))
-        before = np.array([part.lines_before for part in self.parts])
+        before = self._lines_before
         files = np.searchsorted(before, lines) - 1
         paths = [self.parts[file].paths[side == "trg"] for file in files.tolist()]
         return list(zip(paths, (lines - before[files]).tolist(), strict=True))

@@ -9,7 +9,7 @@ import numpy as np
 from enc2dec.audit.columns import among, stepwise
 from enc2dec.audit.evidence import Hits
 from enc2dec.audit.ledger import Ledger, pair_keys
-from enc2dec.audit.records import Place, Side
+from enc2dec.audit.places import Place, Side
 from enc2dec.errors import name_lines
 from enc2dec.ragged import Ints
 from enc2dec.text import percent

@@ -9,7 +9,7 @@ from enc2dec.audit.evidence import Evidence, Hits
 from enc2dec.audit.ledger import Ledger, pair_keys
 from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.numbers import unmatched
-from enc2dec.audit.records import Side
+from enc2dec.audit.places import Side
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
 

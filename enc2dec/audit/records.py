@@ -1,6 +1,6 @@
 """What an audit returns. Rows count from 0, and lines from 1."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.audit.access import AnyCorpus, pairs_at
-from enc2dec.audit.columns import marked, row_type, rows_of, steps
 from enc2dec.audit.numbering import Numbering
+from enc2dec.audit.places import Location, Place, Side, united
 from enc2dec.corpus import Corpus
 from enc2dec.display import Pictured
 from enc2dec.ragged import Ints
@@ -18,41 +18,7 @@ from enc2dec.text import counted
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
-Side = Literal["src", "trg", "both"]
 EXAMPLES = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Location:
-    """A line of a file. The side "both" means the pair, and comes with the source's path."""
-
-    path: str
-    line: int
-    side: Side
-
-
-@dataclass(frozen=True, eq=False)
-class Place:
-    """All of a finding's lines on one side of one corpus, as arrays: there may be millions."""
-
-    path: str
-    """As it was given, so it may be a glob."""
-    side: Side
-    rows: Ints
-    numbering: Numbering
-
-    @classmethod
-    def of(cls, corpus: AnyCorpus, side: Side, rows: Ints) -> Self:
-        rows = np.asarray(rows, row_type(len(corpus)))
-        return cls(corpus.paths[side == "trg"], side, rows, Numbering.of(corpus))
-
-    @property
-    def lines(self) -> Ints:
-        return self.numbering.index.lines_of(self.rows)
-
-    def located(self) -> Iterator[list[tuple[str, int]]]:
-        """Each row's real file and its line there, some thousands at a time."""
-        return (self.numbering.locate(self.rows[step], self.side) for step in steps(len(self.rows)))
 
 
 @dataclass(frozen=True)
@@ -221,9 +187,3 @@ def ranked(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(
         sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), f.heuristic, -f.count))
     )
-
-
-def united(places: Iterable[Place]) -> Ints:
-    """Their rows, ascending, each once."""
-    rows = [place.rows for place in places]
-    return rows_of(marked(max((int(some.max()) + 1 for some in rows), default=0), rows))

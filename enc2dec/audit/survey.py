@@ -11,7 +11,8 @@ from enc2dec.audit.checks import CHECKS
 from enc2dec.audit.columns import row_type, stacked
 from enc2dec.audit.evidence import Evidence, Hits
 from enc2dec.audit.ledger import Entries, entries_of
-from enc2dec.audit.records import EXAMPLES, Side
+from enc2dec.audit.places import Side
+from enc2dec.audit.records import EXAMPLES
 from enc2dec.audit.tokenizer_rules import encode
 from enc2dec.config import BatchSettings
 from enc2dec.corpus.shards import Shard, ShardedCorpus

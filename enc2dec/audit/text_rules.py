@@ -13,7 +13,7 @@ from enc2dec.audit.evidence import Evidence, Hits
 from enc2dec.audit.ledger import Ledger
 from enc2dec.audit.measures import Column
 from enc2dec.audit.numbering import Numbering
-from enc2dec.audit.records import Side
+from enc2dec.audit.places import Side
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from enc2dec.audit.evidence import Encoded, Evidence, Hits
-from enc2dec.audit.records import Side
+from enc2dec.audit.places import Side
 from enc2dec.audit.text_rules import difference
 from enc2dec.batching.limits import apply_limits, count_losses
 from enc2dec.batching.sequences import Markers, Sequences

@@ -7,7 +7,8 @@ import numpy as np
 
 from enc2dec.audit.access import AnyCorpus, pairs_at
 from enc2dec.audit.numbering import Numbering
-from enc2dec.audit.records import Finding, Report, united
+from enc2dec.audit.places import united
+from enc2dec.audit.records import Finding, Report
 from enc2dec.charts.view import Data, View
 from enc2dec.corpus import Corpus, Pair
 from enc2dec.ragged import Ints

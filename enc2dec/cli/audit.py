@@ -46,9 +46,7 @@ def command(
             config.corpus, workers, scheduler, scratch, uneven=True, progress=progress
         ) as (corpus, pool),
     ):
-        protect_inputs(
-            corpus.files, [html] if html else []
-        )  # a glob's or a dataset's are known only now
+        protect_inputs(corpus.files, [html] if html else [])  # a dataset's are known only now
         report = auditing.run_audit(corpus, config, custom, sets, scores, pool, progress)
         if html:
             write_files({html: report_html(report, corpus, pool)})

@@ -13,7 +13,8 @@ from enc2dec.audit.records import Report
 from enc2dec.cli.options import Custom, with_config
 from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.names import is_model_name
-from enc2dec.corpus import Corpus, read_corpus
+from enc2dec.corpus import Corpus
+from enc2dec.corpus.opening import open_corpus
 from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.export.streamed_json import json_pieces
@@ -26,7 +27,7 @@ Against = Annotated[
     list[str] | None,
     typer.Option(
         metavar="FILE [FILE]",
-        help="A validation or test set, as one file or two. Repeat the option for each set.",
+        help="A validation or test set, as one or two files or globs. Repeat it for each set.",
     ),
 ]
 _LIMITS = {"src_max", "trg_max", "max_tokens", "overflow", "src_end"}
@@ -104,7 +105,7 @@ def _read_set(paths: list[str], settings: CorpusSettings) -> Corpus:
     errors = []
     for options in ({"src": settings.src, "trg": settings.trg}, settings.reading, {}):
         try:
-            return read_corpus(*paths, **options)
+            return open_corpus(CorpusSettings(paths=tuple(paths), **options))
         except Enc2DecError as error:
             errors.append(error)
     raise errors[0]

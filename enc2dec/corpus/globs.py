@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import WILDCARD, is_glob, matching, split_glob
+from enc2dec.files.paths import WILDCARD, is_glob, matching, split_glob
 from enc2dec.text import counted
 
 _PACKED = re.compile(r"\.(gz|bz2|xz|zst)$")

@@ -10,7 +10,7 @@ from enc2dec.corpus.corpus import Corpus
 from enc2dec.corpus.globs import find_parts
 from enc2dec.corpus.named import read_named
 from enc2dec.corpus.source import size_of
-from enc2dec.files import is_glob
+from enc2dec.files.paths import is_glob
 from enc2dec.progress import Progress, silent
 from enc2dec.text import byte_size
 

@@ -14,9 +14,9 @@ from enc2dec.config import CorpusSettings
 from enc2dec.corpus.shards import Shard, ShardedCorpus, open_shards
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.export import cleaned as formats
-from enc2dec.export.drafts import drafts_of, fill
 from enc2dec.export.rejects import rejects_head, rejects_lines
 from enc2dec.export.spellings import Columns, Format, Layout, Spelling
+from enc2dec.files.writing import drafts_of, fill
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
 from enc2dec.workers import INLINE, Workers

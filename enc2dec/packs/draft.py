@@ -77,7 +77,7 @@ class Draft:
     def publish(self) -> None:
         for array in self._arrays.values():
             array.seal()
-        for leftover in self._place.draft.glob(".*.part"):  # of a run that was killed just here
+        for leftover in self._place.draft.glob(".*.part*"):  # of a run that was killed just here
             leftover.unlink()
         write_files({self._place.draft / MANIFEST: self.manifest.to_json()})
         self._place.publish()

@@ -85,7 +85,7 @@ class Place:
         self.journal.unlink(missing_ok=True)
         for folder in (self.draft, self.partial / "replaced"):
             shutil.rmtree(folder, ignore_errors=True)
-        for leftover in self.partial.glob(".*.part"):  # of a journal that was being written
+        for leftover in self.partial.glob(".*.part*"):  # of a journal that was being written
             leftover.unlink()
 
     @contextmanager

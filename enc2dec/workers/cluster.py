@@ -119,7 +119,8 @@ def _connect(address: str) -> Any:
         from distributed.versions import VersionMismatchWarning
     except ImportError:
         cause = "--scheduler needs dask.distributed, which is not installed"
-        raise Enc2DecError(cause, "Install it with: pip install 'enc2dec[cluster]'.") from None
+        remedy = 'In a clone of enc2dec, run: pip install ".[cluster]".'
+        raise Enc2DecError(cause, remedy) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong ourselves
     try:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):

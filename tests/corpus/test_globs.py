@@ -2,13 +2,15 @@
 
 import bz2
 import gzip
+import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from enc2dec import Config
+from enc2dec import Config, Corpus
 from enc2dec.corpus.globs import find_parts
-from enc2dec.corpus.shards import notes
+from enc2dec.corpus.shards import ShardedCorpus, notes
 from enc2dec.errors import Enc2DecError
 from tests.corpus.streaming import pairs_of, stream, write
 from tests.corpus.writing import WRITERS
@@ -101,6 +103,28 @@ def test_settings_are_not_saved_over_a_file_of_their_glob():
     with pytest.raises(Enc2DecError, match="would overwrite"):
         Config(corpus={"paths": ["p*.txt"]}).save("p2.txt")
     assert Path("p2.txt").read_text() == "a\n"
+
+
+def test_a_held_out_set_may_be_a_glob(cli):
+    sun, sea = "the sun rises\tle soleil se lève\n", "the sea is calm\tla mer est calme\n"
+    write(HERE, {"train.tsv": sun + "good day\tbonjour\n", "dev1.tsv": sea, "dev2.tsv": sun})
+    report = json.loads(cli("audit", "train.tsv", "--against", "dev*.tsv", "--json")[1])
+    assert any("overlap" in finding["code"] for finding in report["findings"])
+
+
+def test_taking_rows_looks_at_few_of_the_other_shards():
+    class Watched(tuple):
+        seen = 0
+
+        def __getitem__(self, at):
+            found = super().__getitem__(at)
+            Watched.seen += len(found) if isinstance(at, slice) else 1
+            return found
+
+    big = ShardedCorpus.of(Corpus.from_pairs([(str(n), "x") for n in range(2000)]), 2)
+    taken = replace(big, shards=Watched(big.shards)).take([1999, 3, 0, 2, 3])
+    assert taken.src == ("1999", "3", "0", "2", "3")
+    assert Watched.seen < 50
 
 
 @pytest.mark.parametrize("rows", ["many", "-1"])

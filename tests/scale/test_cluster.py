@@ -148,4 +148,4 @@ def test_no_scheduler_and_no_dask_are_explained(cli, monkeypatch):
         )
         assert "Keep only one" in cli("inspect", "--scheduler", address, "--workers", 2)[2]
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert "enc2dec[cluster]" in cli("inspect", "--scheduler", address)[2]
+        assert 'pip install ".[cluster]"' in cli("inspect", "--scheduler", address)[2]

@@ -7,7 +7,8 @@ import numpy as np
 
 from enc2dec.audit.columns import row_type, rows_of
 from enc2dec.audit.numbering import Numbering
-from enc2dec.audit.records import Finding, Side, Slip
+from enc2dec.audit.places import Side
+from enc2dec.audit.records import Finding, Slip
 from enc2dec.audit.scoring.arrays import Floats
 from enc2dec.audit.scoring.strays import Strays
 from enc2dec.corpus.shards import ShardedCorpus

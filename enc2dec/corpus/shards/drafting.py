@@ -44,7 +44,7 @@ def draft_streamed(
         parts = [files[at : at + sides] for at in range(0, len(files), sides)]
         task = "Finding lines"
         progress(task, 0)
-        texts = [prepare(parts[0], options.encoding, scratch)]
+        texts = [prepare(parts[0], options.encoding, scratch, (), progress)]
         shared = (options.encoding, scratch, [text.encoding for text in texts[0]])
         texts += workers.map(prepare, parts[1:], *shared, progress=progress, task=task)
         if sides == 2:

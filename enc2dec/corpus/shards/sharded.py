@@ -1,7 +1,7 @@
 """A corpus of any size: an index of its shards, and none of its text."""
 
 import operator
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -121,8 +121,11 @@ class ShardedCorpus:
         wanted, places = np.unique(np.asarray(rows, np.int64), return_inverse=True)
         if len(wanted) and not 0 <= wanted[0] <= wanted[-1] < len(self):
             raise IndexError(f"rows count from 0 to {len(self) - 1}")
-        groups = np.split(wanted, np.searchsorted(wanted, [s.stop for s in self.shards[:-1]]))
-        asked = [each for each in zip(self.shards, groups, strict=True) if len(each[1])]
+        asked, rest = [], wanted
+        while len(rest):  # no shard is visited in vain, since this may be called once for each
+            shard = self.shards[bisect_right(self.shards, rest[0], key=lambda each: each.stop)]
+            own, rest = np.split(rest, [rest.searchsorted(shard.stop)])
+            asked.append((shard, own))
         found = list(workers.map(_pick, asked, progress=progress))
         src, trg = (tuple(chain.from_iterable(each[side] for each in found)) for side in (0, 1))
         if not np.array_equal(wanted, rows):

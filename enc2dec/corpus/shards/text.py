@@ -14,6 +14,7 @@ from enc2dec.corpus.shards.excerpt import Excerpt, whole_lines
 from enc2dec.corpus.shards.spool import BLOCK, OnDisk, spool, unstreamable
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Note
+from enc2dec.progress import Progress, silent
 
 _CTRL_Z = CTRL_Z.encode()
 
@@ -62,7 +63,11 @@ class Text:
 
 
 def prepare(
-    files: Sequence[OnDisk], encoding: str | None, scratch: Path, guessed: Sequence[str] = ()
+    files: Sequence[OnDisk],
+    encoding: str | None,
+    scratch: Path,
+    guessed: Sequence[str] = (),
+    progress: Progress = silent,
 ) -> list[Text]:
     """One file or two aligned ones. `guessed` is what earlier files of the same globs were in."""
     excerpts = list(map(Excerpt.of, files, encodings_of(encoding, len(files))))
@@ -74,7 +79,7 @@ def prepare(
         copy = file
         if used != "utf-8":
             copy = spool(_as_utf8(file, used), file.name, scratch)
-        texts.append(_measure(copy, used, notes, scratch))
+        texts.append(_measure(copy, used, notes, scratch, progress))
     return texts
 
 
@@ -95,7 +100,9 @@ def _as_utf8(file: OnDisk, encoding: str) -> Iterator[bytes]:
         raise undecodable(file.name, encoding, line, bool(marked_as(head))) from None
 
 
-def _measure(file: OnDisk, encoding: str, notes: list[Note], scratch: Path) -> Text:
+def _measure(
+    file: OnDisk, encoding: str, notes: list[Note], scratch: Path, progress: Progress
+) -> Text:
     head, tail = file.read(0, BLOCK), file.read(max(0, file.size - BLOCK), file.size)
     start = len(codecs.BOM_UTF8) * head.startswith(codecs.BOM_UTF8)
     stop = file.size - len(tail) + len(tail.rstrip(_CTRL_Z))
@@ -103,6 +110,7 @@ def _measure(file: OnDisk, encoding: str, notes: list[Note], scratch: Path) -> T
     read = 0
     for block in whole_lines(file.blocks(), end.encode(), file.name):
         kept, read = block[max(0, start - read) : max(0, stop - read)], read + len(block)
+        progress("Finding lines", read / file.size)
         if text := kept.decode().rstrip():
             filled = counts[end] + text.count(end) + 1
         marks = ("\n", "\r", "\r\n", "\r\r\n") if b"\r" in kept else ("\n",)

@@ -2,28 +2,39 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import as_path
+from enc2dec.files.paths import StrPath, check_path, reason_of
+
+_BAD_NAME = (ValueError, RuntimeError)  # a NUL, a loop of links, or ~ of nobody
+
+
+def write_files(texts: Mapping[StrPath, str]) -> None:
+    """Write UTF-8 files atomically: none is replaced until all are safely on disk."""
+    with drafts_of(list(texts)) as drafts:
+        for draft, (path, text) in zip(drafts, texts.items(), strict=True):
+            fill([draft], [str(path)], [[text.encode("utf-8", "backslashreplace")]])
 
 
 @contextmanager
-def drafts_of(paths: Sequence[str], elsewhere: Path | None = None) -> Iterator[list[Path]]:
+def drafts_of(paths: Sequence[StrPath], elsewhere: Path | None = None) -> Iterator[list[Path]]:
     """Hidden files beside the targets. Those made `elsewhere`, for a dry run, replace nothing."""
-    targets = [as_path(path).resolve() for path in paths]
+    targets = list(map(_target, paths))
     drafts = [
         (elsewhere or target.parent) / f".{secrets.token_hex(8)}.part{target.suffix}"
         for target in targets
     ]
-    new_folders = {folder for draft in drafts for folder in draft.parents if not folder.exists()}
+    new_folders: set[Path] = set()
     try:
         for path, target, draft in zip(paths, targets, drafts, strict=True):
-            with _writing(path):
+            with _writing(path, *_BAD_NAME):
+                new_folders.update(folder for folder in draft.parents if not folder.exists())
                 if target.exists() and not target.is_file():
-                    raise Enc2DecError("this is a folder or a device", "Name a file.", path)
+                    cause = "this is a folder or a device"
+                    raise Enc2DecError(cause, "Name a file to write.", path)
                 draft.parent.mkdir(parents=True, exist_ok=True)
                 draft.touch(exist_ok=False)
         yield drafts
@@ -33,10 +44,10 @@ def drafts_of(paths: Sequence[str], elsewhere: Path | None = None) -> Iterator[l
                     draft.replace(target)
     finally:
         for draft in drafts:
-            with suppress(OSError):
+            with suppress(OSError, *_BAD_NAME):
                 draft.unlink()
         for folder in sorted(new_folders, reverse=True):
-            with suppress(OSError):  # it stays if it now holds a target
+            with suppress(OSError, *_BAD_NAME):  # it stays if it now holds a target
                 folder.rmdir()
 
 
@@ -52,10 +63,16 @@ def fill(drafts: Sequence[Path], names: Sequence[str], pieces: Iterable[Sequence
             os.fsync(stream.fileno())
 
 
+def _target(path: StrPath) -> Path:
+    check_path(path)
+    with _writing(path, *_BAD_NAME):
+        return Path(path).expanduser().resolve()
+
+
 @contextmanager
-def _writing(name: str) -> Iterator[None]:
+def _writing(name: StrPath, *others: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        cause = f"the file cannot be written ({error.strerror or error})"
+    except (OSError, *others) as error:
+        cause = f"the file cannot be written ({reason_of(error)})"
         raise Enc2DecError(cause, "Free some space or choose another place.", name) from None
