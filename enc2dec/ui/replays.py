@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from threading import Lock
 from typing import Protocol, TypeGuard
 from weakref import WeakKeyDictionary
 
@@ -24,6 +25,7 @@ _cache = Cache(recent=16, share=0.1)
 # These last as long as what they were made from, and do not keep a corpus alive.
 _of_sides: "WeakKeyDictionary[Side, Replay]" = WeakKeyDictionary()
 _first_ties: WeakKeyDictionary[Trace, Batch] = WeakKeyDictionary()
+_counting = Lock()
 _TRACE_CODE = (
     "trace, weights, steps = run.trace, run.table.counts, len(tok.merges)",
     'print(steps, "merges")',
@@ -74,7 +76,8 @@ class Replay:
             return []
         settle = partial(settle_ties, trace, self.run.table.counts, self.config.tokenizer.rules)
         if (first := _first_ties.get(trace)) is None:
-            first = _first_ties[trace] = settle(None)
+            with _counting:  # a class opens this page together, and one count serves them all
+                first = _first_ties[trace] = _first_ties.get(trace) or settle(None)
         if asked is None:
             return list(first.verdicts)
         return [*first.verdicts, *_cache.get((trace, asked), partial(settle, asked)).verdicts]

@@ -1,6 +1,6 @@
 """Making a run cheap. A hundred visitors ask for twenty a second, and all share one GIL.
 
-Two of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
+Three of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from threading import Lock
+from threading import Lock, Semaphore
 from typing import Any
 
 import streamlit as st
@@ -20,8 +20,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from enc2dec import ui
 
 BATCH_SECONDS = 0.02
-SWITCH_SECONDS = 0.001
-"""The event loop gives up the GIL for each message that it sends, and waits this long to get it."""
+RUNS_AT_ONCE = 4
+"""More would only fight over the GIL. With fewer, those that wait for a job could stop the rest."""
+LONGEST_TURN_SECONDS = 30
 QUIET_SECONDS = 0.001
 YOUNG_OBJECTS = 5_000
 """More than a run holds at once, so that the collector finds them dead instead of ageing them."""
@@ -29,8 +30,8 @@ YOUNG_OBJECTS = 5_000
 
 @cache
 def tune() -> None:
-    sys.setswitchinterval(SWITCH_SECONDS)
     gc.set_threshold(YOUNG_OBJECTS)
+    _take_turns()
     _hand_over_in_batches()
     _look_up_one_key()
 
@@ -77,6 +78,25 @@ class SendFirst:
     def give_way() -> None:
         while time.monotonic() - SendFirst.last_sent < QUIET_SECONDS:
             time.sleep(QUIET_SECONDS)
+
+
+def _take_turns() -> None:
+    """Each run is a thread, and a hundred that are waiting for the GIL keep waking each other."""
+    from streamlit.runtime.scriptrunner import ScriptRunner
+
+    if not (run := getattr(ScriptRunner, "_run_script_thread", None)):
+        return
+    turns = Semaphore(RUNS_AT_ONCE)
+
+    def in_turn(runner: Any) -> None:
+        taken = turns.acquire(timeout=LONGEST_TURN_SECONDS)
+        try:
+            run(runner)
+        finally:
+            if taken:
+                turns.release()
+
+    ScriptRunner._run_script_thread = in_turn  # type: ignore[assignment]
 
 
 def _hand_over_in_batches() -> None:

@@ -2,10 +2,12 @@
 
 import asyncio
 import time
-from threading import Thread
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Thread
 
 from streamlit.elements.widgets import number_input, selectbox, text_widgets
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState
 from streamlit.testing.v1 import AppTest
 
@@ -39,6 +41,26 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
     asyncio.run(serve())
     assert done == list(range(600))
     assert 0 < len(wakes) < 100
+
+
+def test_only_a_few_runs_go_on_at_once_and_a_failed_one_frees_its_turn(monkeypatch):
+    inside, most, full = [], [], Barrier(tuning.RUNS_AT_ONCE)
+
+    def run(runner):
+        inside.append(runner)
+        full.wait(20)
+        time.sleep(0.05)
+        most.append(len(inside))
+        inside.remove(runner)
+        raise LookupError
+
+    monkeypatch.setattr(ScriptRunner, "_run_script_thread", run)
+    tuning._take_turns()
+    count = 3 * tuning.RUNS_AT_ONCE
+    with ThreadPoolExecutor(count) as pool:
+        runs = [pool.submit(ScriptRunner._run_script_thread, number) for number in range(count)]
+    assert {type(each.exception()) for each in runs} == {LookupError}
+    assert max(most) == tuning.RUNS_AT_ONCE
 
 
 def widgets():
