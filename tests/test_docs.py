@@ -29,4 +29,5 @@ def test_every_snippet_runs(code, tmp_path, monkeypatch):
 def test_every_setting_is_documented_and_the_example_opens():
     text = (ROOT / "docs/settings.md").read_text("utf-8")
     assert [key for _, section in Config() for key, _ in section if f"`{key}`" not in text] == []
-    assert Config.from_toml(blocks("toml")[0].values[0]).batching.order == "bucket"
+    example = next(block for block in blocks("toml") if block.id == "settings.md")
+    assert Config.from_toml(example.values[0]).batching.order == "bucket"

@@ -23,7 +23,8 @@ def lab_code(task: str, settings: LabSettings, trained: bool, text: str | None) 
         "",
         f"task = {maker}({given})",
         f"settings = LabSettings({', '.join(f'{name}={value!r}' for name, value in changed)})",
-        "print([found.code for found in check_first_batch(task, settings)])",
+        "findings = check_first_batch(task, settings)",
+        "print(len(findings), [found.message for found in findings])",
         "",
         *(training if trained else ["# To train:", *(f"# {line}" for line in training)]),
     ]
