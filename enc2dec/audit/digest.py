@@ -19,7 +19,7 @@ def digest_of(corpus: AnyCorpus, workers: Workers = INLINE) -> str:
     """
     if isinstance(corpus, Corpus):
         return corpus.digest
-    digest, later = hashlib.sha256(np.array([len(corpus)], "<i8")), []
+    digest, later = hashlib.sha256(np.array([len(corpus)], "<i8").data), []
     for shard in corpus.shards:
         digest.update(corpus.lines_of(np.arange(shard.start, shard.stop)).astype("<i8").data)
     for src, trg in workers.map(_lengths, corpus.shards):

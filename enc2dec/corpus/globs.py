@@ -89,10 +89,8 @@ def _partners(paths: Sequence[str], sides: list[list[str]]) -> list[tuple[str, .
     names = list(map(_wild_parts, paths, sides))
     numbers = [[tuple(map(int, _NUMBER.findall(name))) for name in side] for side in names]
     numbered = all(all(side) and len(set(side)) == len(side) for side in numbers)
-    src, trg = (
-        dict[object, str](zip(keys, files, strict=True))
-        for keys, files in zip(numbers if numbered else names, sides, strict=True)
-    )
+    keys: Sequence[Sequence[object]] = numbers if numbered else names
+    src, trg = (dict(zip(keys[side], sides[side], strict=True)) for side in (0, 1))
     for own, others, path in (src, trg, paths[1]), (trg, src, paths[0]):
         if all(map(is_glob, paths)) and (alone := [own[key] for key in own if key not in others]):
             raise Enc2DecError(f"it has no partner among {path}", remedy, alone[0])
