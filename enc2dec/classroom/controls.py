@@ -106,6 +106,7 @@ CONTROLS = {
         "Truncation", "Every batch", "Both limits", "By length", "Ledger", "Plan"
     ),
     "plan_by": Control(lambda: Literal["tokens", "memory"]),
+    "plan_keep": Control(lambda: StrictBool, True),
     "lab_task": Control(lambda: Literal["numbers", "dates", "reversal", "corpus"]),
     "lab_settings": Control(_lab_settings),
     "lab_text": _typed(1000),

@@ -55,10 +55,17 @@ def read_link(
 
     `ceilings` are the most that some settings may be. A link that cannot be read raises an error.
     """
-    values, repairs = _unpack(parameter), list[str]()
+    return repaired(_unpack(parameter), ceilings or {})
+
+
+def repaired(
+    values: dict[str, Any], ceilings: Mapping[tuple[str, str], int]
+) -> tuple[Scene, list[str]]:
+    """A scene of these fields, from which it deletes whatever no scene can hold."""
+    repairs = list[str]()
     for _ in range(MAX_REPAIRS):
         try:
-            return _under(ceilings or {}, Scene(**values)), repairs
+            return _under(ceilings, Scene(**values)), repairs
         except SettingError as error:
             # A lesson's place blames its own field, without the way to it.
             if not (_remove(values, error.key) or _remove(values, "lesson")):

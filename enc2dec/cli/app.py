@@ -1,6 +1,7 @@
 """enc2dec app: open the pages in a browser."""
 
 import errno
+import logging
 import os
 import socket
 import sys
@@ -67,6 +68,8 @@ def command(
         Thread(target=_open_browser, args=(own, (here, port)), daemon=True).start()
     flags = [f"--server.address={host}", f"--server.port={port}"]
     flags += ["--logger.hideWelcomeMessage=true", *["--server.headless=true"] * no_browser]
+    # Streamlit takes these flags for an edit to a running server's options, and asks for a restart.
+    logging.getLogger("streamlit.config").addFilter(lambda record: "[server]" not in record.msg)
     sys.exit(streamlit(["run", str(_script()), *flags], prog_name="streamlit"))
 
 

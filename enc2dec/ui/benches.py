@@ -42,7 +42,8 @@ def has_upload() -> bool:
         return bool(audit.subject == "files" or audit.sets)
     if state.get("page") == "check" and (check := state.get("check_bench")):
         return bool(check.upload)
-    return state.get("shifting_tab") == "Blocks" and bool(state.get("blocks_upload"))
+    on_blocks = (state.get("page"), state.get("shifting_tab")) == ("shifting", "Blocks")
+    return on_blocks and bool(state.get("blocks_upload"))
 
 
 def write(controls: Mapping[str, Any]) -> None:

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import streamlit as st
 
-_PARTS = ("elements.js", "plots.js", "csv.js", "png.js", "downloads.js", "page.js")
+_PARTS = ("elements.js", "plots.js", "csv.js", "png.js", "downloads.js", "copying.js", "page.js")
 
 
 def mount() -> None:

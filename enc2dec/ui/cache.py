@@ -59,6 +59,8 @@ trainings = Cache(recent=64, share=0.5)
 stages = Cache(recent=320, share=0.2)
 results = Cache(recent=192, share=0.2)
 """What pages work out from the stages."""
+questions = Cache(recent=256, share=0.05)
+"""A class meets the same few, and each is decided by its key alone."""
 
 
 class Shared(Stages):

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from enc2dec.classroom.controls import CONTROLS
+from enc2dec.classroom.link import repaired
 from enc2dec.classroom.scene import Lack, Scene, Side, portable
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.corpus import Corpus
@@ -26,25 +27,27 @@ def capture() -> Scene:
     files = {side: _file(you.pipe.config, side) or you.chosen.get(side) for side in SIDES}
     offered = {side: _file(start.pipe.config, side) or _name(side) for side in SIDES}
     saved = [side for side in SIDES if files[side] and files[side] == offered[side]]
+    teachers = you.teachers if you.origin == "teacher" else None
+    fields = {
+        "page": state.get("page") or "home",
+        "corpus": you.origin,
+        "digest": teachers.digest[:DIGEST_LENGTH] if teachers else "",
+        "settings": portable(you.pipe.config, with_dataset=you.origin == "dataset"),
+        "saved_tokenizers": tuple(saved),
+        "pair": None if by_line else you.pair,
+        "line": you.line if by_line else None,
+        "controls": {k: v for k, v in held.items() if v not in (None, CONTROLS[k].default)},
+        "lesson": state.get("lesson"),
+        "presenter": bool(state.get("presenter")),
+    }
+    scene, too_large = repaired(fields, {})  # a page takes longer texts than a scene does
     own: dict[Lack, bool] = {
         "tokenizer": any(files[s] for s in SIDES if s not in saved),
         "upload": benches.has_upload(),
+        "text": bool(too_large),
     }
-    return Scene(
-        page=state.get("page") or "home",
-        corpus=you.origin,
-        digest=you.teachers.digest[:DIGEST_LENGTH]
-        if you.teachers and you.origin == "teacher"
-        else "",
-        settings=portable(you.pipe.config, with_dataset=you.origin == "dataset"),
-        saved_tokenizers=tuple(saved),
-        pair=None if by_line else you.pair,
-        line=you.line if by_line else None,
-        controls={k: v for k, v in held.items() if v not in (None, CONTROLS[k].default)},
-        lesson=state.get("lesson"),
-        presenter=bool(state.get("presenter")),
-        left_behind=tuple(what for what, found in own.items() if found),
-    )
+    lacks = tuple(what for what, found in own.items() if found)
+    return scene.replace(left_behind=lacks) if lacks else scene
 
 
 def enter(scene: Scene) -> list[str]:

@@ -15,11 +15,11 @@ from enc2dec.ui.state import visitor
 LEFT_BEHIND = {
     "tokenizer": "A tokenizer that was brought cannot travel in a link, so one is trained instead.",
     "upload": "The file that was uploaded to this page cannot travel in a link.",
-    "text": "A text was too long for a link, and is left out.",
+    "text": "A text or a number was too long for a link, and is left out.",
 }
 OWN_CORPUS = (
-    "Your own corpus cannot travel in a link: whoever opens it sees your settings on the built-in "
-    "sample. To offer it to all, start the app on it."
+    "Your own corpus cannot travel in a link: whoever opens it sees your settings, and the pair "
+    "that you follow, on the built-in sample. To offer it to all, start the app on it."
 )
 LOCAL_LEEWAY = 16
 """On one's own machine, a link may ask for this many times what a guest may."""
@@ -41,7 +41,8 @@ def panel() -> None:
 def follow_link() -> None:
     """Once for each link. It stays in the address bar, so that a reload finds it again."""
     parameter, state = st.query_params.get(PARAMETER), st.session_state
-    if parameter is None or parameter == state.get("followed"):
+    # After a quick click, the browser may still be sending the bookmark before last.
+    if parameter is None or parameter == state.get("followed") or "bookmarked" in state:
         return
     state.followed = parameter
     try:
@@ -50,12 +51,27 @@ def follow_link() -> None:
         state.notices = [f"Error: {error} The page opens as usual."]
     else:
         state.notices = [*repairs, *scenes.enter(scene), *_left_behind(scene)]
+        # Or the tab would take the sender's sizes for untouched ones, and open on its own.
+        state.blocks_opened = scene.controls.get("shifting_tab") == "Blocks"
+
+
+def bookmark() -> None:
+    """Keep a lesson's step in the address bar, for a reload or a phone that has been asleep."""
+    state = st.session_state
+    now = (place := state.get("lesson")) and (place, state.page, state.get("presenter"))
+    if now == state.get("bookmarked") or visitor().wish:
+        return
+    state.bookmarked = now
+    if place:
+        st.query_params[PARAMETER] = write_link(shortened(scenes.capture()))
+    else:
+        st.query_params.pop(PARAMETER, None)
 
 
 def notices() -> None:
     """What a link could not restore, until it is dismissed."""
     if sentences := st.session_state.get("notices"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button("Dismiss", "dismiss_notices", on_click=sentences.clear)
             draw.say("\n".join(sentences), "error")
 

@@ -58,6 +58,7 @@ def run(folder: Path) -> None:
     news = you.large.news if you.large else 0  # read first, so that none is missed
     you.settle()
     scenes.arrive()
+    sharing.bookmark()
     toolbar()
     presenter.apply()
     browser.mount()
@@ -115,6 +116,6 @@ def _error(error: Enc2DecError) -> None:
     def dismiss() -> None:
         visitor().error = None
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.button("Dismiss", on_click=dismiss)
         draw.say(f"Error: {error}\nYour corpus and settings are unchanged.", "error")

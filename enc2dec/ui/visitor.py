@@ -17,15 +17,13 @@ from enc2dec.ui import caps, opening, wishes
 from enc2dec.ui.hosting import is_local
 from enc2dec.ui.jobs import Job
 from enc2dec.ui.large.holding import Holding
-from enc2dec.ui.opening import OPENING, OPENING_PAIR, SAMPLE, warm_up
+from enc2dec.ui.opening import OPENING, OPENING_PAIR, SAMPLE
 from enc2dec.ui.shared_jobs import Watcher, Working, chores
-from enc2dec.ui.wishes import INLINE_CHARACTERS, Delivery, Reader, Wish
+from enc2dec.ui.wishes import Delivery, Reader, Wish
 
 if TYPE_CHECKING:
     from enc2dec.ui.large.samples import Sample
     from enc2dec.ui.large.source import Large
-
-__all__ = ["INLINE_CHARACTERS", "OPENING", "OPENING_PAIR", "Visitor", "Wish", "warm_up"]
 
 MAX_BROUGHT = 8
 
@@ -126,14 +124,6 @@ class Visitor:
 
     def use_sample(self) -> None:
         self.load(CorpusSettings(), None)
-
-    def use_teachers(self) -> None:
-        if self.teachers:
-            self.load(self.opening_config.corpus, self.teachers)
-        else:
-            self.error = Enc2DecError(
-                "this server offers no corpus", "Open one on the Corpus page."
-            )
 
     def bring(self, delivery: Delivery) -> None:
         if len(self.brought) >= MAX_BROUGHT:

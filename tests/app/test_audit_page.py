@@ -10,7 +10,7 @@ from enc2dec import Config, Corpus, read_corpus, sample_corpus
 from enc2dec.audit.example import SLIPPED, dirtied_sample
 from enc2dec.corpus import Upload
 from enc2dec.ui import background
-from enc2dec.ui.visitor import Wish
+from enc2dec.ui.wishes import Wish
 from tests.app.test_pages import NUMBER, button, text_of, views_of
 
 TABS = ["Findings", "Translation scores", "Alignment slips", "Clean"]

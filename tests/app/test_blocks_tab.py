@@ -11,7 +11,7 @@ from benchmarks.session import go_to, start
 from enc2dec import Config, Corpus, Pipeline
 from enc2dec.corpus.upload import Upload
 from enc2dec.ui.blocks.work import train
-from enc2dec.ui.visitor import Wish
+from enc2dec.ui.wishes import Wish
 from tests.app.test_pages import views_of
 
 USUAL_STEPS = "enc2dec.lab.language_model.USUAL_STEPS"

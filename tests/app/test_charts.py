@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from benchmarks.controls import TABS
 from benchmarks.session import go_to, start
 from enc2dec import Config, Corpus
-from enc2dec.ui.visitor import Wish
+from enc2dec.ui.wishes import Wish
 
 CHARTS = {
     *("lengths", "coverage", "counts", "sweep", "sharing", "pair_lengths", "cut_lengths"),

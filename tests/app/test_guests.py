@@ -192,7 +192,7 @@ def test_the_teachers_files_are_ready_and_their_folder_is_nowhere(tmp_path, monk
     held = (you.pipe.config, you.pipe.corpus, you.pipe.notes, you.brought, you.sources)
     assert b"staff-only" not in pickle.dumps(held)
     assert paste(you, "one\tun\n").origin == "own"
-    you.use_teachers()
+    you.load(you.opening_config.corpus, you.teachers)
     assert settled(you).pipe.corpus is Visitor().pipe.corpus
 
 

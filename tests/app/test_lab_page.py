@@ -13,7 +13,7 @@ from enc2dec.lab.faults import FAULTS
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import LabSettings
 from enc2dec.ui.lab import live, panel
-from enc2dec.ui.visitor import Wish
+from enc2dec.ui.wishes import Wish
 from tests.app.test_pages import button, text_of, views_of
 
 

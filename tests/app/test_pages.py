@@ -12,7 +12,7 @@ from enc2dec import Config, Corpus
 from enc2dec.charts.vocabulary import counts_figure
 from enc2dec.config import CorpusSettings
 from enc2dec.pipeline import Pipeline
-from enc2dec.ui.visitor import Wish
+from enc2dec.ui.wishes import Wish
 
 NUMBER = r"\d+(?:\.\d+)?%?"
 

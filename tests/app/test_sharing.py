@@ -12,8 +12,9 @@ from benchmarks import session
 from enc2dec import Corpus, train_tokenizer
 from enc2dec.classroom.controls import CONTROLS
 from enc2dec.classroom.link import read_link, write_link
-from enc2dec.classroom.scene import BASE, Page, Scene
+from enc2dec.classroom.scene import BASE, LessonPlace, Page, Scene
 from enc2dec.config import CorpusSettings
+from enc2dec.corpus import Upload
 from enc2dec.ui import candidates, opening
 from enc2dec.ui.lab import panel
 
@@ -123,3 +124,48 @@ def test_a_bad_link_gets_a_message_and_safe_values(link, words):
 )
 def test_a_number_past_the_end_still_draws_the_page(page, controls):
     assert "Error" not in said(opened(Scene(page=page, controls=controls)))
+
+
+@pytest.mark.parametrize("lesson", [None, LessonPlace(name="bugs", step=2)])
+def test_a_paste_that_no_scene_can_hold_is_left_out_and_breaks_nothing(lesson):
+    app = opened(Scene(page="check", lesson=lesson, settings={"batching": {"seed": 9}}))
+    app.switch_page("../pages/check.py").run()
+    app.text_area("check_text").set_value("x" * 100_001).run()
+    scene = read_link(shared(app))[0]
+    assert not app.exception
+    assert (scene.left_behind, scene.lesson, scene.config.batching.seed) == (("text",), lesson, 9)
+    assert "too long for a link" in said(app)
+
+
+def test_an_upload_is_missed_only_on_its_own_page():
+    app = opened(Scene(controls={"shifting_tab": "Blocks"}))
+    app.session_state["blocks_upload"] = Upload("mine.txt", b"a b c " * 200)
+    assert read_link(shared(app))[0].left_behind == ()
+    session.go_to(app, "shifting")
+    assert read_link(shared(app))[0].left_behind == ("upload",)
+
+
+def test_the_address_bar_keeps_the_lessons_step_until_it_is_closed():
+    app = opened(Scene(page="padding", lesson=LessonPlace(name="padding", step=2)))
+    app.switch_page("../pages/padding.py").run()
+    stale = app.query_params["s"]
+    session.finish_work(app.button("lesson_next").click().run())
+    reloaded = opened("".join(app.query_params["s"])).session_state
+    assert reloaded["lesson"] == LessonPlace(name="padding", step=3)
+    assert reloaded["visitor"].pipe.config == app.session_state["visitor"].pipe.config
+
+    app.query_params["s"] = stale
+    assert app.run().session_state["lesson"].step == 3
+    assert "s" not in app.button("lesson_close").click().run().query_params
+
+
+def test_the_blocks_tab_keeps_a_links_sizes_even_if_they_are_the_librarys_own():
+    app = opened(Scene(page="shifting", controls={"shifting_tab": "Blocks"}))
+    assert app.session_state["visitor"].pipe.config.blocks == BASE.blocks
+
+
+def test_a_link_says_whether_the_plan_keeps_the_limits():
+    controls = {"memory_tab": "Plan", "plan_keep": False}
+    app = opened(Scene(page="memory", settings={"batching": {"src_max": 9}}, controls=controls))
+    assert app.toggle("plan_keep").value is False
+    assert read_link(shared(app))[0].controls == controls

@@ -41,6 +41,7 @@ def test_the_address_is_printed_and_nothing_is_looked_up(hosted):
         connect(stream, origin="http://elsewhere.invalid", proxy=None)
     printed, port = log.read_text(), url.rpartition(":")[2]
     assert "REACHED OUT" not in printed
+    assert "restart" not in printed
     first = [f"For students: http://{address}:{port}" for address in own_addresses()]
     assert [*first, "on no network"][0] in printed
 

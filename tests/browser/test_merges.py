@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import ROOT, server, streamlit_run
 from enc2dec import Config, Pipeline, train_tokenizer
 from enc2dec.analysis.lazy_run import record_run
-from enc2dec.ui.visitor import OPENING
+from enc2dec.ui.opening import OPENING
 from tests.browser.actions import enter, idle, takeaway
 
 MARKUP = "<img src=x> *x* <img src=x> *x*"

@@ -88,3 +88,19 @@ def test_keys_step_a_lesson_and_reveal_its_question_before_leaving_it(visit, url
     press(page, "PageUp")
     expect(place).to_contain_text(f"step {step - 1} of")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+
+
+def test_s_shares_the_step_and_a_reload_on_another_page_keeps_it(visit, url):
+    page = visit(url)
+    page.get_by_role("button", name="Lessons").click()
+    page.get_by_role("button", name="Lesson 1").click()
+    place = page.locator(".e2d-place")
+    expect(place).to_contain_text("step 1 of")
+    present(page)
+    press(page, "PageDown")
+    expect(place).to_contain_text("step 2 of")
+    press(page, "s")
+    expect(page.locator(".st-key-toolbar_panel_share code")).to_contain_text("/tokens?s=1.")
+    page.reload()
+    expect(place).to_contain_text("step 2 of")
+    expect(page.get_by_role("group", name="Presenter mode")).to_be_visible()

@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from benchmarks.harness import ENC2DEC_APP, server
+from enc2dec.classroom.link import write_link
+from enc2dec.classroom.scene import Scene
 from tests.browser.actions import enter, go_to, idle, takeaway
 
 TEXT = "$3 or $4 *x* <s> 100% & é 🦉"
@@ -36,3 +38,31 @@ def test_a_link_restores_the_page_on_a_cold_server(visit, url):
         expect(cut.get_by_role("alert")).to_contain_text("this link is damaged")
         cut.get_by_role("button", name="Dismiss").click()
         expect(cut.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_link_is_copied_where_there_is_no_clipboard_as_over_plain_http(visit, url):
+    page = visit(f"{url}/tokens")
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    page.reload()
+    expect(takeaway(page)).to_be_visible()
+    page.get_by_role("button", name="Share").click()
+    panel = page.locator(".st-key-toolbar_panel_share")
+    link = panel.locator("code").inner_text()
+    panel.get_by_role("button", name="Copy to clipboard").click()
+    page.keyboard.press("Escape")
+    box = page.locator('input[aria-label="Text"]')
+    box.select_text()
+    box.press("ControlOrMeta+v")
+    expect(box).to_have_value(link)
+
+
+def test_a_phone_opens_a_presenters_link_with_its_controls(browser, url):
+    link = write_link(Scene(page="tokens", controls={"tokens_text": TEXT}, presenter=True))
+    size = {"width": 390, "height": 844}
+    with browser.new_context(viewport=size, screen=size) as context:
+        page = context.new_page()
+        page.goto(f"{url}/tokens?s={link}")
+        expect(page.locator(".st-key-tokens .view")).to_be_visible()
+        idle(page)
+        expect(page.locator('input[aria-label="Text"]')).to_be_visible()
+        expect(page.get_by_role("group", name="Presenter mode")).to_have_count(0)

@@ -17,7 +17,7 @@ def watch(event, arguments):
 
 
 if __name__ == "__main__":
-    sys.stdout = Path(sys.argv[1]).open("w", buffering=1)  # noqa: SIM115
+    sys.stdout = sys.stderr = Path(sys.argv[1]).open("w", buffering=1)  # noqa: SIM115
     sys.argv, sys.path[0] = sys.argv[2:], ""
     os.environ["no_proxy"] = "*"  # a proxy on loopback would hide where it goes
     sys.addaudithook(watch)

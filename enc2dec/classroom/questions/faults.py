@@ -35,7 +35,7 @@ def which_fault(rng: Random, pipe: Pipeline) -> Question:
     wrong = [(examples[code].title, f"With that fault, {SIGNS[code]}.") for code in absent]
     rows = [rng.choice([0, 2]), 1]  # a long row, and the short one
     return Question(
-        "These are two rows of a batch. What is wrong with it?",
+        "The page below has the correct batch. What has gone wrong in these two of its rows?",
         [
             Given(name, [tokens[tensor][row] for row in rows], "trg")
             for name, tensor in (("Decoder reads", "trg_in"), ("Must predict", "trg_out"))

@@ -8,14 +8,11 @@ from enc2dec.classroom.questions import KINDS, ask
 from enc2dec.classroom.questions.records import Question
 from enc2dec.classroom.scene import LessonPlace
 from enc2dec.errors import Enc2DecError
-from enc2dec.stages import Stages
+from enc2dec.ui import cache
 from enc2dec.ui.lessons import markup, moving
 from enc2dec.ui.state import visitor
 
 SEEDS = 1_000_000
-
-_asked = Stages(recent=256)
-"""A class meets the same few questions, and each is decided by its key alone."""
 
 
 def draw_question(kind: str, place: LessonPlace, text: str) -> None:
@@ -58,11 +55,11 @@ def _question(kind: str, seed: int) -> Question | None:
     """None if it would mean training a tokenizer, which is work for a job and not for a card."""
     you = visitor()
     key = (kind, seed, you.pipe.corpus.digest)
-    if _asked.find(key) is None:
+    if cache.questions.find(key) is None:
         wanted = KINDS[kind].waiting.config.tokenizer
         if you.wish or you.chosen or you.pipe.config.tokenizer != wanted:
             return None
-    return _asked.get(key, partial(ask, kind, seed, you.pipe))
+    return cache.questions.get(key, partial(ask, kind, seed, you.pipe))
 
 
 def _verdict(question: Question, chosen: int | None) -> str:

@@ -17,24 +17,37 @@ function fit(from) {
   // The decoder has a screen to itself, and its first step brings it into sight.
   const height = () => main.offsetHeight - (document.querySelector(".st-key-decoder")?.offsetHeight ?? 0);
   for (const chart of all(".stPlotlyChart")) chart.closest(".stElementContainer").style.setProperty("--tall", `${chart.offsetHeight}px`);
-  for (let zoom = from ?? (main.offsetWidth - 64) / NARROWEST; ; zoom -= 0.03) {
-    page.style.setProperty("--fit", Math.max(least, zoom));
-    if (zoom <= least || height() <= innerHeight) return zoom;
-  }
+  const excess = (zoom) => {
+    page.style.setProperty("--fit", zoom);
+    return height() - innerHeight;
+  };
+  const most = Math.max(least, from ?? (main.offsetWidth - 64) / NARROWEST);
+  const over = excess(most);
+  if (over <= 0 || most === least) return most;
+  // Each try styles every cell anew, so the search starts where a straight line would have it fit.
+  const spare = Math.max(0, -excess(least));
+  let zoom = least + (0.98 * (most - least) * spare) / (spare + over);
+  while (excess(zoom) > 0 && zoom > least) zoom = Math.max(least, zoom - 0.03);
+  return zoom;
 }
 
 // While the picture stays the same it may shrink but never grow, or it would pulse as it plays.
 function keepFitted() {
-  let [zoom, shown] = [null, null];
+  let [zoom, shown, drawings] = [null, null, 0];
+  const count = () => (drawings += 1); // a picture can arrive after the words above it
   const refit = () => {
     const texts = all('h1, .e2d-takeaway, [role="tab"][aria-selected="true"], .st-key-lesson_card, .st-key-banner').map((node) => node.textContent);
-    const now = [innerWidth, innerHeight, page.dataset.presenter, all("[data-stale=true]").length, views().length, texts].join();
+    const now = [innerWidth, innerHeight, page.dataset.presenter, all("[data-stale=true]").length, views().length, drawings, texts].join();
     zoom = fit(now === shown ? zoom : null);
     shown = now;
   };
   const timer = setInterval(refit, 250);
+  document.addEventListener("viewdrawn", count);
   refit();
-  return () => clearInterval(timer);
+  return () => {
+    clearInterval(timer);
+    document.removeEventListener("viewdrawn", count);
+  };
 }
 
 function listen(commands) {
@@ -65,14 +78,21 @@ function listen(commands) {
 
 export default function present({ parentElement, setTriggerValue }) {
   parentElement.stop?.();
+  // A link that was made at the projector is opened on phones, where this mode is of no use.
+  if (screen.width < 640) return void setTriggerValue("left", true);
   const show = (controls) => {
     page.dataset.presenter = controls ? "controls" : "picture";
     toggle.ariaPressed = parentElement.controls = controls;
   };
-  const commands = { c: () => show(!parentElement.controls), escape: () => setTriggerValue("left", true) };
+  const share = () => {
+    show(true);
+    document.querySelector(".st-key-toolbar_share button").click();
+  };
+  const commands = { c: () => show(!parentElement.controls), s: share, escape: () => setTriggerValue("left", true) };
   const toggle = make("button", { onclick: commands.c }, "Controls (C)");
   const bar = make("div", { className: "e2d-presenter", role: "group", ariaLabel: "Presenter mode" });
-  bar.append(make("span", {}, HINT), toggle, make("button", { onclick: commands.escape }, "Leave (Esc)"));
+  bar.append(make("span", {}, HINT), toggle, make("button", { onclick: share }, "Share (S)"));
+  bar.append(make("button", { onclick: commands.escape }, "Leave (Esc)"));
   parentElement.append(bar);
   show(parentElement.controls ?? false);
 
