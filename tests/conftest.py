@@ -1,5 +1,6 @@
 import os
 import sys
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -18,6 +19,13 @@ def _own_main():
     """AppTest leaves its script as `__main__`, which a spawned worker would then run."""
     yield
     sys.modules["__main__"] = MAIN
+
+
+@pytest.fixture(autouse=True)
+def _own_environment():
+    """`enc2dec app` passes its arguments to the pages in variables, which must not outlive it."""
+    with patch.dict(os.environ):
+        yield
 
 
 def unavailable(reason):
