@@ -155,7 +155,7 @@ def test_the_padding_pages_controls_change_the_batch_and_refuse_a_missing_device
     app.toggle(key="batching.src_end").set_value(True).run()
     app.selectbox(key="gather_on").set_value("auto").run()
     you = app.session_state.visitor
-    drawn = json.loads(app.get("bidi_component")[1].proto.bytes)["src"]["ids"]
+    drawn = json.loads(app.get("bidi_component")[2].proto.bytes)["src"]["ids"]
     assert drawn == next(iter(you.pipe.loader())).src.tolist()
     assert (len(drawn[0]) % 8, {row[-1] for row in drawn}) == (0, {2})
 
