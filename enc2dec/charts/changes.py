@@ -20,9 +20,23 @@ def marked_changes(text: str, decoded: str) -> list[tuple[str, str]]:
     """
     differences = (at for at, (a, b) in enumerate(zip(text, decoded, strict=False)) if a != b)
     start = max(0, next(differences, min(len(text), len(decoded))) - LEAD)
-    old, new = (_UNIT.findall(side[start : start + 2 * MAX_CHARACTERS]) for side in (text, decoded))
-    runs, room = [("same", "…" * (start > 0))], MAX_CHARACTERS
-    for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+    part = slice(start, start + 2 * MAX_CHARACTERS)
+    return [("same", "…")] * (start > 0) + _runs(text[part], decoded[part], MAX_CHARACTERS)
+
+
+def all_changes(text: str, decoded: str) -> list[tuple[str, str]]:
+    """The same, with nothing cut.
+
+    >>> all_changes("Parking is", "<unk> is")
+    [('lost', 'Parking'), ('added', '<unk>'), ('same', ' is')]
+    """
+    return _runs(text, decoded, len(text) + len(decoded), rough=True)
+
+
+def _runs(text: str, decoded: str, room: int, rough: bool = False) -> list[tuple[str, str]]:
+    """If `rough`, a long text's commonest words anchor nothing, which saves seconds."""
+    old, new, runs = _UNIT.findall(text), _UNIT.findall(decoded), []
+    for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=rough).get_opcodes():
         lost, added = "".join(old[a:b]), "".join(new[c:d])
         if tag == "equal":
             runs.append(("same", visible(lost[:room])))

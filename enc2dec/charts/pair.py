@@ -1,12 +1,11 @@
 """The views of one text or one pair: its journey, its tokens and its shift."""
 
-from difflib import SequenceMatcher
-
 from enc2dec.analysis.journey import Journey
 from enc2dec.charts.cells import grids, passage
+from enc2dec.charts.changes import all_changes
 from enc2dec.charts.memory import moments_view
 from enc2dec.charts.view import Data, View
-from enc2dec.text import byte_size, visible
+from enc2dec.text import byte_size
 from enc2dec.tokenization import Tokenizer
 
 MAX_STEPS = 128
@@ -35,7 +34,7 @@ def tokens_view(text: str, tok: Tokenizer, side: str) -> View:
         {
             "side": side,
             "passage": passage(text, pieces, tok, side),
-            "decoded": _marked_changes(text, decoded),
+            "decoded": all_changes(text, decoded),
             "exact": decoded == text,
         },
     )
@@ -63,16 +62,3 @@ def shift_view(journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer) -> View
     drawn = {name: mask.astype(int).tolist() for name, mask in masks.items()}
     data = {"tensors": tensors, "masks": drawn, "max_steps": MAX_STEPS, "skipped": skipped}
     return View("shift", data)
-
-
-def _marked_changes(text: str, decoded: str) -> list[tuple[str, str]]:
-    """The decoded text as ("same" | "lost" | "added", text) runs."""
-    if decoded == text:
-        return [("same", visible(text))]
-    runs = []
-    for tag, a, b, c, d in SequenceMatcher(None, text, decoded).get_opcodes():
-        if tag == "equal":
-            runs.append(("same", visible(text[a:b])))
-        else:
-            runs += [("lost", visible(text[a:b], "␣")), ("added", visible(decoded[c:d], "␣"))]
-    return [run for run in runs if run[1]]
