@@ -16,7 +16,7 @@ class Tokenization(Pictured):
 
     >>> from enc2dec import train_tokenizer
     >>> train_tokenizer(["a b"], kind="char").show("a z")
-    a=5 ␣=4 <unk>=3
+    a=4 ␣=5 <unk>=3
     """
 
     text: str

@@ -51,12 +51,12 @@ def test_a_footprint_is_close_to_what_python_allocated(kind, sample):
         pipe.plan()
         return pipe
 
-    make(150)  # imports and compiled patterns are not its doing
+    earlier = make(150)  # imports, compiled patterns and the shared cost model are not its doing
     tracemalloc.start()
     pipe = make(150)
     gc.collect()
     with_it = tracemalloc.get_traced_memory()[0]
-    weighed = sum(parts(pipe).values())
+    weighed = sum(parts(pipe, parts(earlier)).values())
     del pipe
     gc.collect()
     freed = with_it - tracemalloc.get_traced_memory()[0]
