@@ -122,6 +122,8 @@ def main() -> None:
         raise SystemExit(f"No action was answered: {dict(record.errors)}")
 
     print_times(record, alone=options.visitors == 1)
+    tenths = np.array_split([action.seconds for action in record.actions], min(10, count))
+    print("p95 of each tenth, s:", *(f"{np.percentile(part, 95):.2f}" for part in tenths))
     slope, peak = print_memory(samples), max(sample.total_mb for sample in samples)
     print(
         f"{count / options.seconds:.1f} actions a second. CPU each: {used / count * 1e3:.1f} ms "

@@ -53,7 +53,8 @@ def settle_ties(trace: Trace, weights: Ints, rules: BpeRules, asked: int | None 
     small = len(trace.swallowed_at) <= SMALL
     if asked is None and not small:
         return Batch(())
-    budget = BUDGET if small else BUDGET // 2  # the rest of a large corpus's page takes longer too
+    # Most who open the page never reach a late tie, and a large corpus's page is slow already.
+    budget = BUDGET // 5 if asked is None else BUDGET if small else BUDGET // 2
     verdicts, spent, count = [], 0, None
     steps = tied_steps(trace, len(trace))
     for step in steps[steps >= (asked or 0)].tolist():

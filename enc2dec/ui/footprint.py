@@ -4,19 +4,30 @@ import gc
 import sys
 from collections.abc import Container
 from types import FunctionType, MethodType, ModuleType
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from enc2dec.corpus import Corpus
+from enc2dec.memory import CostModel
 from enc2dec.stages import Stages
+from enc2dec.tokenization import Tokenizer
+from enc2dec.tokenization.training import Run
 
 SAMPLED = 32
 LONG = 256
 _NOT_OWNED = (type, ModuleType, FunctionType, MethodType, Stages)
 _PLAIN = (str, bytes, int, float)
+_SETTLED = (Corpus, CostModel, Run, Tokenizer)
+"""Nearly every result leads to these, which hold many objects and hardly change."""
+SMALL_BYTES = 4096
+_weighed: WeakKeyDictionary[object, dict[int, int]] = WeakKeyDictionary()
 
 
-def parts(root: object, known: Container[int] = ()) -> dict[int, int]:
+def parts(root: object, known: Container[int] = (), quick: bool = False) -> dict[int, int]:
     """Bytes by object id, leaving out the `known` ids. A long container is judged by a sample.
+
+    If `quick`, a corpus, a tokenizer and their like count as when they were first weighed.
 
     >>> ids = np.zeros(10**6, np.uint8)
     >>> round(sum(parts({"all": ids, "half": ids[::2], "text": "a" * 10**6}).values()) / 10**6)
@@ -28,11 +39,24 @@ def parts(root: object, known: Container[int] = ()) -> dict[int, int]:
         item = waiting.pop()
         if id(item) in found or id(item) in known or isinstance(item, _NOT_OWNED):
             continue
+        if quick and isinstance(item, _SETTLED):
+            found |= _remembered(item)
+            continue
         size, inside = _open(item)
         if len(inside) > LONG and not _holds_records(inside):
             size, inside = size + _estimate(inside), []
         found[id(item)] = size
         waiting += inside
+    return found
+
+
+def _remembered(item: object) -> dict[int, int]:
+    """Its large parts, which others may share, and all the small ones as its own."""
+    if (found := _weighed.get(item)) is None:
+        every = parts(item)
+        found = {part: size for part, size in every.items() if size > SMALL_BYTES}
+        found[id(item)] = sum(every.values()) - sum(found.values()) + found.get(id(item), 0)
+        _weighed[item] = found
     return found
 
 

@@ -15,6 +15,7 @@ from enc2dec.progress import Progress
 from enc2dec.ui import sessions
 from enc2dec.ui.jobs import Job, usual_pool
 from enc2dec.ui.pool import Pool
+from enc2dec.ui.turns import step_aside
 
 LINGER_SECONDS = 300
 
@@ -112,6 +113,8 @@ class Watcher:
             self.start({key: task})
         job, session = self.jobs.get(key), sessions.current()
         wait = max(0, session.waits_until - time.monotonic()) if session else 0
+        if wait and job and not job.finished.is_set():
+            step_aside()
         if not (job and job.finished.wait(wait)):
             raise Working
         result: T = job.result()

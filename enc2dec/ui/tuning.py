@@ -1,6 +1,6 @@
 """Making a run cheap. A hundred visitors ask for twenty a second, and all share one GIL.
 
-Three of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
+Four of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
 """
 
 import asyncio
@@ -11,18 +11,16 @@ import time
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from threading import Lock, Semaphore
+from threading import Lock
 from typing import Any
 
 import streamlit as st
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from enc2dec import ui
+from enc2dec.ui.turns import Turns
 
 BATCH_SECONDS = 0.02
-RUNS_AT_ONCE = 4
-"""More would only fight over the GIL. With fewer, those that wait for a job could stop the rest."""
-LONGEST_TURN_SECONDS = 30
 QUIET_SECONDS = 0.001
 YOUNG_OBJECTS = 5_000
 """More than a run holds at once, so that the collector finds them dead instead of ageing them."""
@@ -34,6 +32,7 @@ def tune() -> None:
     _take_turns()
     _hand_over_in_batches()
     _look_up_one_key()
+    _describe_the_theme_once()
 
 
 def preload() -> None:
@@ -86,15 +85,11 @@ def _take_turns() -> None:
 
     if not (run := getattr(ScriptRunner, "_run_script_thread", None)):
         return
-    turns = Semaphore(RUNS_AT_ONCE)
+    turns = Turns()
 
     def in_turn(runner: Any) -> None:
-        taken = turns.acquire(timeout=LONGEST_TURN_SECONDS)
-        try:
+        with turns.take():
             run(runner)
-        finally:
-            if taken:
-                turns.release()
 
     ScriptRunner._run_script_thread = in_turn  # type: ignore[assignment]
 
@@ -159,3 +154,23 @@ def _look_up_one_key() -> None:
         module = sys.modules.get(f"streamlit.elements.widgets.{widget}")
         if find := getattr(module, "get_session_state", None):
             vars(module)["get_session_state"] = _Uncopied(find)
+
+
+def _describe_the_theme_once() -> None:
+    """Every run would search all the options six times. A new theme now takes a restart."""
+    from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+    from streamlit.runtime import app_session
+
+    if not (describe := getattr(app_session, "_populate_theme_msg", None)):
+        return
+
+    @cache
+    def described(section: str) -> CustomThemeConfig:
+        describe(message := CustomThemeConfig(), section)
+        return message
+
+    def copy(message: CustomThemeConfig, section: str = "theme") -> None:
+        if (known := described(section)).ListFields():  # or an empty theme would count as given
+            message.CopyFrom(known)
+
+    vars(app_session)["_populate_theme_msg"] = copy

@@ -5,13 +5,17 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Thread
 
+import pytest
 from streamlit.elements.widgets import number_input, selectbox, text_widgets
+from streamlit.proto.NewSession_pb2 import NewSession
+from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState
 from streamlit.testing.v1 import AppTest
 
 from enc2dec.ui import tuning
+from enc2dec.ui.turns import Turns, step_aside
 
 
 def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatch):
@@ -43,24 +47,48 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
     assert 0 < len(wakes) < 100
 
 
-def test_only_a_few_runs_go_on_at_once_and_a_failed_one_frees_its_turn(monkeypatch):
-    inside, most, full = [], [], Barrier(tuning.RUNS_AT_ONCE)
+def test_runs_go_one_at_a_time_and_a_failed_one_frees_its_turn(monkeypatch):
+    inside, most = [], []
 
     def run(runner):
         inside.append(runner)
-        full.wait(20)
-        time.sleep(0.05)
+        time.sleep(0.01)
         most.append(len(inside))
         inside.remove(runner)
         raise LookupError
 
     monkeypatch.setattr(ScriptRunner, "_run_script_thread", run)
+    monkeypatch.setattr(tuning, "Turns", lambda: Turns(600))
     tuning._take_turns()
-    count = 3 * tuning.RUNS_AT_ONCE
-    with ThreadPoolExecutor(count) as pool:
-        runs = [pool.submit(ScriptRunner._run_script_thread, number) for number in range(count)]
+    with ThreadPoolExecutor(8) as pool:
+        runs = [pool.submit(ScriptRunner._run_script_thread, number) for number in range(8)]
     assert {type(each.exception()) for each in runs} == {LookupError}
-    assert max(most) == tuning.RUNS_AT_ONCE
+    assert most == [1] * 8
+
+
+@pytest.mark.parametrize(("seconds", "first"), [(0.01, lambda: None), (600, step_aside)])
+def test_a_run_that_is_long_or_steps_aside_holds_nobody_up(seconds, first):
+    turns, together = Turns(seconds), Barrier(3)
+
+    def run():
+        with turns.take():
+            first()
+            return together.wait(20)
+
+    with ThreadPoolExecutor(3) as pool:
+        runs = [pool.submit(run) for _ in range(3)]
+    assert sorted(each.result() for each in runs) == [0, 1, 2]
+
+
+@pytest.mark.parametrize("section", ["theme", "theme.dark", "theme.sidebar"])
+def test_the_remembered_theme_is_streamlits_own(section, monkeypatch):
+    monkeypatch.setattr(app_session, "_populate_theme_msg", app_session._populate_theme_msg)
+    expected, first, second = messages = [NewSession() for _ in range(3)]
+    app_session._populate_theme_msg(expected.custom_theme, section)
+    tuning._describe_the_theme_once()
+    for message in messages[1:]:
+        app_session._populate_theme_msg(message.custom_theme, section)
+    assert first.custom_theme == second.custom_theme == expected.custom_theme
 
 
 def widgets():
