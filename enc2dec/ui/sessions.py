@@ -67,10 +67,10 @@ def admit(result: T) -> T:
 
 def _weigh(*held: object) -> int:
     """Their bytes, apart from what the server would hold anyway."""
-    known = parts([opening.sample_pipeline(), opening.start()])
+    known = parts([opening.sample_pipeline(), opening.start()], quick=True)
     already = sum(known.values())
     for each in held:
-        known |= parts(each, known)
+        known |= parts(each, known, quick=True)
     return sum(known.values()) - already
 
 

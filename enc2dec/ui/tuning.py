@@ -4,8 +4,10 @@ Four of these reach into Streamlit. Each does nothing if what it replaces is no 
 """
 
 import asyncio
+import ctypes
 import gc
 import pkgutil
+import platform
 import sys
 import time
 from collections.abc import Callable
@@ -22,6 +24,7 @@ from enc2dec.ui.turns import Turns
 
 BATCH_SECONDS = 0.02
 QUIET_SECONDS = 0.001
+M_ARENA_MAX = -8
 YOUNG_OBJECTS = 5_000
 """More than a run holds at once, so that the collector finds them dead instead of ageing them."""
 
@@ -29,6 +32,7 @@ YOUNG_OBJECTS = 5_000
 @cache
 def tune() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    _share_one_heap()
     _take_turns()
     _hand_over_in_batches()
     _look_up_one_key()
@@ -77,6 +81,12 @@ class SendFirst:
     def give_way() -> None:
         while time.monotonic() - SendFirst.last_sent < QUIET_SECONDS:
             time.sleep(QUIET_SECONDS)
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and what one run frees is then no use to the next."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _take_turns() -> None:
