@@ -16,7 +16,7 @@ from random import Random
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from benchmarks.classroom_visitor import Action, Record, Visitor
 from benchmarks.harness import ENC2DEC_APP, server_process

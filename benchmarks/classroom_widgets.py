@@ -39,7 +39,8 @@ class Widget:
 
     def state(self, value: Any) -> WidgetState:
         field = FIELDS[self.kind]
-        return WidgetState(id=self.id, **{field: {"data": value} if "array" in field else value})
+        given: dict[str, Any] = {field: {"data": value} if "array" in field else value}
+        return WidgetState(id=self.id, **given)
 
     def given(self) -> Any:
         """The value that the server has set, or else the default."""

@@ -17,7 +17,7 @@ class Row(NamedTuple):
     """One record of the symbol cache."""
 
     pair: Pair
-    count: int | None
+    count: int | None  # type: ignore[assignment]  # it hides tuple.count, which nobody needs
     active: bool
     positions: tuple[int, ...]
     stale: frozenset[int]

@@ -71,8 +71,9 @@ def _target(path: StrPath) -> Path:
 
 @contextmanager
 def _writing(name: StrPath, *others: type[Exception]) -> Iterator[None]:
+    caught: tuple[type[Exception], ...] = (OSError, *others)
     try:
         yield
-    except (OSError, *others) as error:
+    except caught as error:
         cause = f"the file cannot be written ({reason_of(error)})"
         raise Enc2DecError(cause, "Free some space or choose another place.", name) from None

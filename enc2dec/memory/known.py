@@ -36,4 +36,5 @@ class Known:
             keys, answers = np.insert(keys, at, new), np.insert(answers, at, found)
             if len(keys) <= MOST_KEPT:
                 self._table = keys, answers
-        return answers[keys.searchsorted(asked)]
+        known: Ints = answers[keys.searchsorted(asked)]
+        return known

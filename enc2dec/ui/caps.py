@@ -31,7 +31,6 @@ class Caps:
     visitor_bytes: int = 192 * MIB
     # All visitors together
     slots: int = 2
-    lab_slots: int = 1
     held_bytes: int = 512 * MIB
     brought_bytes: int = 384 * MIB
     """With this much held, nothing more can be brought. The rest is for the lesson to go on."""

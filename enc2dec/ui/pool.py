@@ -66,9 +66,8 @@ class Pool:
         return waiting
 
     def _dispatch(self) -> None:
-        for_guests = CAPS.lab_slots if self._patient else CAPS.slots
         for ticket in list(self._waiting):
-            size = min(self._size, for_guests) if ticket.guest else self._size
+            size = min(self._size, CAPS.slots) if ticket.guest else self._size
             has = sum(other.owner == ticket.owner for other in self._running)
             greedy = ticket.guest and ticket.owner is not None and has >= CAPS.visitor_slots
             if len(self._running) < size and not greedy:
