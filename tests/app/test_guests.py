@@ -164,7 +164,9 @@ def test_a_class_that_asks_for_one_tokenizer_shares_one_job_and_one_worker(monke
     monkeypatch.setattr(jobs.usual_pool, "submit", started.append)
     students = [Visitor() for _ in range(100)]
     for you in students:
-        you.change(tokenizer={"kind": "word", "min_count": 7})
+        # The caches outlive a test, so this is a text that no other has trained on.
+        you.load(CorpusSettings(paths=["class.tsv"]), Corpus.from_pairs([("one job", "for all")]))
+        you.change(tokenizer={"kind": "word"})
         you.settle()
     (ticket,) = started
     ticket.run()
