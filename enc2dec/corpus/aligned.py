@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from enc2dec.corpus.labels import are_labels
-from enc2dec.corpus.line_notes import note_lines
-from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.sides import Sides
+from enc2dec.corpus.tables.labels import are_labels
+from enc2dec.corpus.text.line_notes import note_lines
+from enc2dec.corpus.text.lines import TextFile
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted, quoted
 

@@ -1,6 +1,5 @@
 """Sentence pairs that remember where they came from."""
 
-import hashlib
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
@@ -10,11 +9,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from enc2dec.corpus.document import Document
-from enc2dec.corpus.line_notes import note_lines
+from enc2dec.corpus.digest import digest_parts, packed_lengths, packed_text
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import parse
 from enc2dec.corpus.sides import Sides
+from enc2dec.corpus.text.document import Document
+from enc2dec.corpus.text.line_notes import note_lines
 from enc2dec.corpus.upload import Upload
 from enc2dec.display import Pictured
 from enc2dec.errors import Enc2DecError, Note
@@ -102,12 +102,8 @@ class Corpus(Pictured):
     @cached_property
     def digest(self) -> str:
         """A hash of the text and line numbers: equal digests mean equal pairs."""
-        # With the count and the lengths, ("ab", "c") cannot pass for ("a", "bc").
-        numbers = [len(self), *self.lines.tolist(), *map(len, self.src), *map(len, self.trg)]
-        digest = hashlib.sha256(np.array(numbers, dtype="<i8").tobytes())
-        for side in (self.src, self.trg):
-            digest.update("".join(side).encode("utf-8", "surrogatepass"))
-        return digest.hexdigest()
+        lengths, texts = packed_lengths(self.src, self.trg), map(packed_text, (self.src, self.trg))
+        return digest_parts(len(self), [self.lines], [lengths], texts)
 
     @cached_property
     def characters(self) -> int:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from enc2dec.corpus.aligned import parse_aligned
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import FORMATS, format_of, wmt
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.pairing import pair_up
 from enc2dec.corpus.sides import Sides
+from enc2dec.corpus.tables.pairing import pair_up
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Enc2DecError, Note
 
 _AS_TEXT = "set the file_format option (--file-format text)"

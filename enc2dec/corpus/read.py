@@ -6,13 +6,13 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from enc2dec.corpus.corpus import Corpus, assemble
-from enc2dec.corpus.decoding import is_evidently_utf8
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.globs import as_parts
-from enc2dec.corpus.labels import matches
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import parse
 from enc2dec.corpus.source import load
+from enc2dec.corpus.tables.labels import matches
+from enc2dec.corpus.text.decoding import is_evidently_utf8
+from enc2dec.corpus.text.document import Document
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.progress import Progress, silent
@@ -43,7 +43,7 @@ def read_corpus(
     `src` and `trg` choose columns by heading, language code or number from 1. Each option that
     is None is worked out, and whatever was guessed, skipped or repaired is in the corpus's
     `notes`. What cannot be worked out raises `Unclear`, which names the option to set.
-    `uneven` accepts two files of unequal length, to audit them. docs/corpora.md has the rest.
+    `uneven` accepts two files of unequal length, to audit them. docs/formats.md has the rest.
 
     >>> read_corpus(Upload("a.tsv", b"English\tSpanish\nsun\tsol\n"), src="es", trg="en")[0]
     Pair(src='sol', trg='sun', line=2)

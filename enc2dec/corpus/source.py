@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.archive import TAR, ZIP, members_of
-from enc2dec.corpus.compression import compression_of, decompress
-from enc2dec.corpus.members import choose_members
+from enc2dec.corpus.containers.archive import TAR, ZIP, members_of
+from enc2dec.corpus.containers.compression import compression_of, decompress
+from enc2dec.corpus.containers.members import choose_members
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note

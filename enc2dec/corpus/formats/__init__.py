@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import bars, csv, json, parquet, text, tmx, tsv, wmt, xliff, xlsx, xml
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.table import Table
+from enc2dec.corpus.tables.table import Table
+from enc2dec.corpus.text.document import Document
 
 
 @dataclass(frozen=True)

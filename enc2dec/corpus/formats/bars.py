@@ -2,11 +2,11 @@
 
 import re
 
-from enc2dec.corpus.document import Document
-from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.rows import tabulate
-from enc2dec.corpus.table import Row, Table
+from enc2dec.corpus.tables.rows import tabulate
+from enc2dec.corpus.tables.table import Row, Table
+from enc2dec.corpus.text.document import Document
+from enc2dec.corpus.text.lines import TextFile
 
 SEPARATOR = " ||| "
 _BARS = re.compile(r" ?\|\|\| ?")

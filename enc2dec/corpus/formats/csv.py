@@ -4,13 +4,13 @@ import csv
 import re
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.document import Document
-from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import name_option
-from enc2dec.corpus.rows import tabulate
-from enc2dec.corpus.separators import SEPARATORS, Trial, best_trial
-from enc2dec.corpus.table import Row, Table
+from enc2dec.corpus.tables.rows import tabulate
+from enc2dec.corpus.tables.separators import SEPARATORS, Trial, best_trial
+from enc2dec.corpus.tables.table import Row, Table
+from enc2dec.corpus.text.document import Document
+from enc2dec.corpus.text.lines import TextFile
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import quoted
 

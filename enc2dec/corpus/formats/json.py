@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats.json_values import Item, values_in
 from enc2dec.corpus.formats.nested import flatten, keyed_table
-from enc2dec.corpus.labels import matches, may_be_label, meaning
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.pairing import numbered
 from enc2dec.corpus.question import PREVIEWED
-from enc2dec.corpus.rows import tabulate
-from enc2dec.corpus.sheets import choose_sheet
-from enc2dec.corpus.table import Row, Table, columns_of
+from enc2dec.corpus.tables.labels import matches, may_be_label, meaning
+from enc2dec.corpus.tables.pairing import numbered
+from enc2dec.corpus.tables.rows import tabulate
+from enc2dec.corpus.tables.sheets import choose_sheet
+from enc2dec.corpus.tables.table import Row, Table, columns_of
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import quoted
 

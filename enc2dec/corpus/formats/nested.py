@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.table import Column, Table
+from enc2dec.corpus.tables.table import Column, Table
 from enc2dec.errors import Note
 
 MAX_ITEMS = 20

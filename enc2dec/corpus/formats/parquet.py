@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.compression import damaged
-from enc2dec.corpus.document import Document
+from enc2dec.corpus.containers.compression import damaged
 from enc2dec.corpus.formats.nested import keyed_table
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.table import Column, Table
+from enc2dec.corpus.tables.table import Column, Table
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Note
 from enc2dec.text import quoted
 

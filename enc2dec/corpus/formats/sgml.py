@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats.xml import Node, refuse_entities
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Enc2DecError
 
 SETS = ("srcset", "refset", "tstset")

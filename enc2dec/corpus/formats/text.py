@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from enc2dec.corpus.document import Document
-from enc2dec.corpus.labels import is_sure_label
-from enc2dec.corpus.line_notes import note_lines
-from enc2dec.corpus.lines import TextFile
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import PREVIEWED, Answer, ask
-from enc2dec.corpus.rows import tabulate
-from enc2dec.corpus.separators import best_trial
-from enc2dec.corpus.table import Row, Table
+from enc2dec.corpus.tables.labels import is_sure_label
+from enc2dec.corpus.tables.rows import tabulate
+from enc2dec.corpus.tables.separators import best_trial
+from enc2dec.corpus.tables.table import Row, Table
+from enc2dec.corpus.text.document import Document
+from enc2dec.corpus.text.line_notes import note_lines
+from enc2dec.corpus.text.lines import TextFile
 from enc2dec.errors import Note
 from enc2dec.text import quoted
 

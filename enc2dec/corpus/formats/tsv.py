@@ -1,12 +1,12 @@
 """A pair on each line, with a TAB between the columns."""
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import csv
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.quoting import split_cells
-from enc2dec.corpus.rows import tabulate
-from enc2dec.corpus.separators import Trial, best_trial
-from enc2dec.corpus.table import Table
+from enc2dec.corpus.tables.quoting import split_cells
+from enc2dec.corpus.tables.rows import tabulate
+from enc2dec.corpus.tables.separators import Trial, best_trial
+from enc2dec.corpus.tables.table import Table
+from enc2dec.corpus.text.document import Document
 
 
 def recognise(document: Document) -> bool:
@@ -20,7 +20,7 @@ def recognise(document: Document) -> bool:
 
 
 def read(document: Document, options: Options) -> Table:
-    """Quotes are text unless a spreadsheet wrote them: see quoting.py."""
+    """Quotes are text unless a spreadsheet wrote them: see tables/quoting.py."""
     if options.quoting is None:
         rows, notes = split_cells(document.lines)
     else:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import sgml, xml
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.table import Table, columns_of
+from enc2dec.corpus.tables.table import Table, columns_of
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted, quoted
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import xml
 from enc2dec.corpus.formats.inline import Segments
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.table import Record, Table, columns_of
+from enc2dec.corpus.tables.table import Record, Table, columns_of
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Note, name_lines
 from enc2dec.text import counted
 

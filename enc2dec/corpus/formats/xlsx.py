@@ -3,16 +3,16 @@
 import io
 from typing import Any
 
-from enc2dec.corpus.compression import damaged
-from enc2dec.corpus.document import Document
+from enc2dec.corpus.containers.compression import damaged
 from enc2dec.corpus.formats.xlsx_formulas import lost_to_formulas
 from enc2dec.corpus.formats.xlsx_size import check_size
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import PREVIEWED, name_option
-from enc2dec.corpus.rows import empty, tabulate
-from enc2dec.corpus.sheets import choose_sheet
 from enc2dec.corpus.source import is_workbook
-from enc2dec.corpus.table import Table
+from enc2dec.corpus.tables.rows import empty, tabulate
+from enc2dec.corpus.tables.sheets import choose_sheet
+from enc2dec.corpus.tables.table import Table
+from enc2dec.corpus.text.document import Document
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Note, name_lines
 from enc2dec.text import quoted

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from enc2dec.corpus.archive import members_of
+from enc2dec.corpus.containers.archive import members_of
 from enc2dec.corpus.formats.xlsx_size import column_number
 from enc2dec.corpus.upload import Upload
 

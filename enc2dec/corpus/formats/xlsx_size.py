@@ -3,7 +3,7 @@
 import re
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.archive import members_of
+from enc2dec.corpus.containers.archive import members_of
 from enc2dec.corpus.upload import Upload
 
 _FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")

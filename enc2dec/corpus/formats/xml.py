@@ -7,8 +7,8 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.options import Options
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
 

@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import FORMATS, bars, csv, format_of, json, text
 from enc2dec.corpus.formats.json_values import Item, opens_array, values_in
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.pairing import numbered
-from enc2dec.corpus.quoting import split_cells
 from enc2dec.corpus.shards.cutting import OpenQuote, Unfinished, open_json
 from enc2dec.corpus.shards.spool import unstreamable
 from enc2dec.corpus.shards.text import Span
-from enc2dec.corpus.table import Row
+from enc2dec.corpus.tables.pairing import numbered
+from enc2dec.corpus.tables.quoting import split_cells
+from enc2dec.corpus.tables.table import Row
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Note
 
 

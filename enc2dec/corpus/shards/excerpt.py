@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.decoding import decode_and_tell, wide_encoding
-from enc2dec.corpus.document import Document
-from enc2dec.corpus.guessing import telling_words
 from enc2dec.corpus.shards.spool import BLOCK, OnDisk, unstreamable
+from enc2dec.corpus.text.decoding import decode_and_tell, wide_encoding
+from enc2dec.corpus.text.document import Document
+from enc2dec.corpus.text.guessing import telling_words
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError, Note
 

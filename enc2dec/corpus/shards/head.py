@@ -5,13 +5,10 @@ from dataclasses import asdict, replace
 
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus.corpus import Corpus, assemble
-from enc2dec.corpus.decoding import wide_encoding
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import parquet
 from enc2dec.corpus.globs import find_parts
 from enc2dec.corpus.named import read_named
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.pairing import pair_up
 from enc2dec.corpus.read import documents_of, encodings_of, name_of, read_corpus
 from enc2dec.corpus.shards.dialect import Dialect
 from enc2dec.corpus.shards.row_groups import RowGroups
@@ -19,6 +16,9 @@ from enc2dec.corpus.shards.shard import SHARD_BYTES
 from enc2dec.corpus.shards.spool import OnDisk, Unstreamable, find, is_compressed, unstreamable
 from enc2dec.corpus.shards.two_files import check_formats
 from enc2dec.corpus.source import size_of
+from enc2dec.corpus.tables.pairing import pair_up
+from enc2dec.corpus.text.decoding import wide_encoding
+from enc2dec.corpus.text.document import Document
 from enc2dec.corpus.upload import Upload
 
 HEAD_LINES = 20_000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from enc2dec.corpus.line_notes import MOST_QUOTED, WORDING, note_lines
+from enc2dec.corpus.text.line_notes import MOST_QUOTED, WORDING, note_lines
 from enc2dec.errors import Note
 from enc2dec.ragged import Ints
 

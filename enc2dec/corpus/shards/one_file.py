@@ -5,24 +5,24 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from enc2dec.corpus.formats.json import as_table
-from enc2dec.corpus.header import LOOKED_AT, detect_header
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.pairing import choose_sides
-from enc2dec.corpus.quoting import STRAY, Facts, facts_of, is_spreadsheet
-from enc2dec.corpus.rows import (
-    check_widths,
-    empty,
-    tabulate,
-    without_blanks,
-    without_blanks_and_title,
-)
 from enc2dec.corpus.shards.cutting import cut
 from enc2dec.corpus.shards.dialect import Dialect
 from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft
 from enc2dec.corpus.shards.pieces import Layout, Records, Rows
 from enc2dec.corpus.shards.shard import Piece
 from enc2dec.corpus.shards.text import Span, Text
-from enc2dec.corpus.table import Row, Table
+from enc2dec.corpus.tables.header import LOOKED_AT, detect_header
+from enc2dec.corpus.tables.pairing import choose_sides
+from enc2dec.corpus.tables.quoting import STRAY, Facts, facts_of, is_spreadsheet
+from enc2dec.corpus.tables.rows import (
+    check_widths,
+    empty,
+    tabulate,
+    without_blanks,
+    without_blanks_and_title,
+)
+from enc2dec.corpus.tables.table import Row, Table
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.progress import Progress
 from enc2dec.text import quoted

@@ -5,15 +5,15 @@ from typing import Any
 
 from enc2dec.corpus.aligned import Alignment
 from enc2dec.corpus.formats.json import as_table
-from enc2dec.corpus.pairing import absent_as_empty, check_cells
 from enc2dec.corpus.read import read_corpus
-from enc2dec.corpus.rows import repeated_header, without_blanks
 from enc2dec.corpus.shards.dialect import Dialect
 from enc2dec.corpus.shards.draft import ALIKE
 from enc2dec.corpus.shards.spool import OnDisk
 from enc2dec.corpus.shards.text import Span
 from enc2dec.corpus.sides import Sides
-from enc2dec.corpus.table import Table
+from enc2dec.corpus.tables.pairing import absent_as_empty, check_cells
+from enc2dec.corpus.tables.rows import repeated_header, without_blanks
+from enc2dec.corpus.tables.table import Table
 from enc2dec.errors import Enc2DecError
 
 

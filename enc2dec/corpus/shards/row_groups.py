@@ -7,14 +7,14 @@ from typing import Any
 
 from enc2dec.corpus.formats import parquet
 from enc2dec.corpus.options import Options
-from enc2dec.corpus.pairing import choose_sides
-from enc2dec.corpus.rows import empty
 from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft
 from enc2dec.corpus.shards.pieces import by_heading
 from enc2dec.corpus.shards.shard import SHARD_BYTES
 from enc2dec.corpus.shards.spool import OnDisk, scratch_file
 from enc2dec.corpus.sides import Sides
-from enc2dec.corpus.table import Table
+from enc2dec.corpus.tables.pairing import choose_sides
+from enc2dec.corpus.tables.rows import empty
+from enc2dec.corpus.tables.table import Table
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
 

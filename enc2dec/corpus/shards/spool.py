@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile
 from typing import IO
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.compression import compression_of, unpack
+from enc2dec.corpus.containers.compression import compression_of, unpack
 from enc2dec.corpus.source import is_container, size_of
 from enc2dec.errors import Enc2DecError
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from enc2dec.corpus.decoding import marked_as, undecodable, wide_encoding
-from enc2dec.corpus.document import Document
-from enc2dec.corpus.lines import CTRL_Z, TextFile, cut_at_lf, find_line_end
 from enc2dec.corpus.read import documents_of, encodings_of
 from enc2dec.corpus.shards.excerpt import Excerpt, whole_lines
 from enc2dec.corpus.shards.spool import BLOCK, OnDisk, spool, unstreamable
+from enc2dec.corpus.text.decoding import marked_as, undecodable, wide_encoding
+from enc2dec.corpus.text.document import Document
+from enc2dec.corpus.text.lines import CTRL_Z, TextFile, cut_at_lf, find_line_end
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Note
 from enc2dec.progress import Progress, silent

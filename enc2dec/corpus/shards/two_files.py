@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from enc2dec.corpus.aligned import Extent, line_up
-from enc2dec.corpus.document import Document
 from enc2dec.corpus.formats import FORMATS, format_of
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import check_plain
@@ -14,6 +13,7 @@ from enc2dec.corpus.shards.draft import Draft
 from enc2dec.corpus.shards.pieces import AlignedLines
 from enc2dec.corpus.shards.spool import unstreamable
 from enc2dec.corpus.shards.text import Span, Text
+from enc2dec.corpus.text.document import Document
 from enc2dec.errors import Note
 
 

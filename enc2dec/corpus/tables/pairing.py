@@ -5,12 +5,12 @@ from dataclasses import replace
 from operator import ge
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.columns import choose_columns, find_column
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import name_option
-from enc2dec.corpus.rows import empty
 from enc2dec.corpus.sides import Sides
-from enc2dec.corpus.table import ABSENT, Column, Table
+from enc2dec.corpus.tables.columns import choose_columns, find_column
+from enc2dec.corpus.tables.rows import empty
+from enc2dec.corpus.tables.table import ABSENT, Column, Table
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted
 

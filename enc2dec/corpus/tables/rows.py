@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.header import LOOKED_AT, TURN_OFF, count_title, detect_header
-from enc2dec.corpus.line_notes import note_lines
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import name_option
-from enc2dec.corpus.table import Column, Row, Table
+from enc2dec.corpus.tables.header import LOOKED_AT, TURN_OFF, count_title, detect_header
+from enc2dec.corpus.tables.table import Column, Row, Table
+from enc2dec.corpus.text.line_notes import note_lines
 from enc2dec.errors import Enc2DecError, Note, name_lines
 from enc2dec.text import counted, quoted
 

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import IO, Any
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.compression import DAMAGE, damaged
+from enc2dec.corpus.containers.compression import DAMAGE, damaged
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import visible

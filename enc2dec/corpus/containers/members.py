@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from enc2dec.corpus.archive import Member
-from enc2dec.corpus.labels import matches, meaning
-from enc2dec.corpus.languages import LANGUAGES
+from enc2dec.corpus.containers.archive import Member
 from enc2dec.corpus.options import Options, is_name
 from enc2dec.corpus.question import PREVIEWED, Answer, Unclear, ask, name_option
+from enc2dec.corpus.tables.labels import matches, meaning
+from enc2dec.corpus.tables.languages import LANGUAGES
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import counted, quoted, visible
 

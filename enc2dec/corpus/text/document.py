@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from enc2dec.corpus.decoding import decode
-from enc2dec.corpus.lines import TextFile, split_lines, unify_line_ends
+from enc2dec.corpus.text.decoding import decode
+from enc2dec.corpus.text.lines import TextFile, split_lines, unify_line_ends
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Note
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from enc2dec.corpus.labels import ID_HEADINGS, are_codes, are_labels, matches, may_be_label
 from enc2dec.corpus.options import Options, is_name
-from enc2dec.corpus.table import NUMBER, Row
+from enc2dec.corpus.tables.labels import ID_HEADINGS, are_codes, are_labels, matches, may_be_label
+from enc2dec.corpus.tables.table import NUMBER, Row
 from enc2dec.errors import Note
 from enc2dec.text import quoted
 

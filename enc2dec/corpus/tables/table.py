@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from enc2dec.corpus import limits
-from enc2dec.corpus.labels import meanings
+from enc2dec.corpus.tables.labels import meanings
 from enc2dec.errors import Note
 from enc2dec.text import quoted
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from enc2dec.corpus.labels import are_labels
+from enc2dec.corpus.tables.labels import are_labels
 
 SEPARATORS = {"semicolon": ";", "bar": "|", "comma": ","}  # a tie goes to the rarest in prose
 _NOT_SEPARATORS = re.compile(r"&#?\w{1,8};|(?<![\d,])\d{1,3}(,\d{3})+(?= )")

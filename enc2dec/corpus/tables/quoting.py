@@ -10,9 +10,9 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass
 
-from enc2dec.corpus.line_notes import note_lines
-from enc2dec.corpus.lines import TextFile
-from enc2dec.corpus.table import NUMBER, Row
+from enc2dec.corpus.tables.table import NUMBER, Row
+from enc2dec.corpus.text.line_notes import note_lines
+from enc2dec.corpus.text.lines import TextFile
 from enc2dec.errors import Note
 
 Facts = Set[str | tuple[str, int]]

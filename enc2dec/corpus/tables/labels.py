@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from enc2dec.corpus.languages import LANGUAGES
+from enc2dec.corpus.tables.languages import LANGUAGES
 
 ID_HEADINGS = {"", "#", "id", "idx", "index", "no", "no.", "nr", "row", "line", "score"}
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import SupportsIndex
 
-from enc2dec.corpus.labels import matches, plain_role
-from enc2dec.corpus.languages import LANGUAGES
 from enc2dec.corpus.options import Choice, is_name
 from enc2dec.corpus.question import PREVIEWED, Answer, Unclear, ask
-from enc2dec.corpus.table import Column
+from enc2dec.corpus.tables.labels import matches, plain_role
+from enc2dec.corpus.tables.languages import LANGUAGES
+from enc2dec.corpus.tables.table import Column
 from enc2dec.errors import Note
 from enc2dec.text import counted, quoted
 
