@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+"""Of a finding in a corpus or in a batch, the most serious first."""
 
 
 class Enc2DecError(Exception):
