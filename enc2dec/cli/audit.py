@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from enc2dec.audit.records import SEVERITIES, Severity
 from enc2dec.cli import auditing, output, scale
 from enc2dec.cli.options import Custom, Json
 from enc2dec.config import Config
+from enc2dec.errors import SEVERITIES, Severity
 from enc2dec.export.report_html import report_html
 from enc2dec.export.report_json import report_record
 from enc2dec.export.report_text import reading_notes, report_text

@@ -6,10 +6,9 @@ import typer
 
 from enc2dec.checks import check_batch, read_batch
 from enc2dec.checks.options import ConventionName, TrueMeans
-from enc2dec.checks.records import Severity
 from enc2dec.cli import output
 from enc2dec.cli.options import Json
-from enc2dec.errors import Enc2DecError
+from enc2dec.errors import Enc2DecError, Severity
 
 FOUND = 1
 _FILE = "One batch: .json, .npz, .safetensors, .pt, or printed tensors as .txt."

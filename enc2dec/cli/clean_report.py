@@ -3,7 +3,7 @@
 import numpy as np
 
 from enc2dec.audit import Change, Cleaned, Rejected
-from enc2dec.audit.cleaned import Outcome
+from enc2dec.audit.cleaning import Outcome
 from enc2dec.cli import output
 from enc2dec.export.report_text import outcome
 from enc2dec.text import quoted, visible

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from enc2dec.audit.cleaned import Cleaned, Fates, Outcome
+from enc2dec.audit.cleaning import Cleaned, Fates, Outcome
 from enc2dec.audit.numbering import Numbering
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus.shards import Shard, ShardedCorpus, open_shards

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from enc2dec.audit import Cleaned
-from enc2dec.audit.access import AnyCorpus
+from enc2dec.audit.access import AnyCorpus, digest_of
 from enc2dec.audit.columns import row_type, steps
-from enc2dec.audit.digest import digest_of
 from enc2dec.audit.numbering import Numbering
-from enc2dec.audit.records import SEVERITIES, Finding, Report, Sample
+from enc2dec.audit.records import Finding, Report, Sample
+from enc2dec.errors import SEVERITIES
 from enc2dec.ragged import Ints
 from enc2dec.workers import INLINE, Workers
 

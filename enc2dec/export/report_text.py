@@ -10,8 +10,8 @@ from enc2dec.audit import Cleaned
 from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.places import united
-from enc2dec.audit.records import SEVERITIES, Example, Finding, Report
-from enc2dec.errors import Note
+from enc2dec.audit.records import Example, Finding, Report
+from enc2dec.errors import SEVERITIES, Note
 from enc2dec.text import counted, percent, quoted, visible
 
 INDENT = " " * 9
