@@ -22,7 +22,7 @@ def normal(name):
 
 
 def test_it_needs_only_the_packages_that_the_docs_list_and_no_data(tmp_path):
-    (listed,) = re.findall("pip install (.*)", (ROOT / "docs/devices.md").read_text("utf-8"))
+    (listed,) = re.findall("pip install (torch.*)", (ROOT / "docs/scale.md").read_text("utf-8"))
     required = re.findall(r"^[\w.-]+", (ROOT / "requirements.txt").read_text("utf-8"), re.MULTILINE)
     spare = {*map(normal, required), "playwright", "transformers"} - set(listed.split())
     absent = [m for m, owners in packages_distributions().items() if spare & {*map(normal, owners)}]
