@@ -16,7 +16,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import DATA, ROOT
+from benchmarks.harness import ROOT
+from benchmarks.inputs import million_pairs, multi30k_files
 
 PEER = Path(sys.prefix, "peers-opusfilter")
 """OpusFilter brings many packages, so it is installed to this side folder."""
@@ -36,19 +37,9 @@ MILLION_PEAK = 1500e6
 
 
 def multi30k() -> list[tuple[str, str]]:
-    texts = [gzip.decompress((DATA / f"multi30k/train.{x}.gz").read_bytes()) for x in ("en", "de")]
+    texts = [gzip.decompress(path.read_bytes()) for path in multi30k_files()]
     src, trg = (text.decode().removesuffix("\n").split("\n") for text in texts)
     return list(zip(src, trg, strict=True))
-
-
-def million() -> list[tuple[str, str]]:
-    from enc2dec import read_corpus
-
-    tatoeba = read_corpus(DATA / "tatoeba/fra-eng.zip")
-    captions = read_corpus(DATA / "multi30k/train.en.gz", DATA / "multi30k/train.fr.gz")
-    # A copy of each string, as a real file of that size would give.
-    pairs = [*tatoeba, *captions] * 6
-    return [(pair.src.encode().decode(), pair.trg.encode().decode()) for pair in pairs]
 
 
 def timed(work: Callable[[], object]) -> tuple[float, float]:
@@ -82,7 +73,7 @@ JOBS: dict[str, Callable[[], dict[str, Any]]] = {
     "opusfilter": opusfilter,
     "whole audit": lambda: ours(multi30k(), scores=True, runs=3),
     "rules alone": lambda: ours(multi30k(), scores=False, runs=3),
-    "million": lambda: ours(million(), scores=False, runs=1),
+    "million": lambda: ours(million_pairs(), scores=False, runs=1),
 }
 
 

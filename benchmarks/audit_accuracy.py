@@ -15,8 +15,9 @@ import numpy as np
 from benchmarks import audit_faults as faults
 from benchmarks.audit_faults import Lines, multi30k, ntrex, paired
 from benchmarks.harness import DATA
+from benchmarks.inputs import million_pairs
 from enc2dec import Corpus
-from enc2dec.audit.statistical import Judgement, judge
+from enc2dec.audit.scoring.judge import Judgement, judge
 from enc2dec.jit import THREADS
 
 Row = tuple[str, str, str, bool | None]
@@ -163,9 +164,8 @@ def on_real_faults() -> Iterator[Row]:
 
 
 def at_scale() -> Iterator[Row]:
-    """Tatoeba and Multi30k en-fr six times over. Repeated pairs are scored like any other."""
-    pairs = [*faults.tatoeba(), *zip(multi30k("en"), multi30k("fr"), strict=True)] * 6
-    src, trg = zip(*pairs, strict=True)
+    """million-pairs. Repeated pairs are scored like any other."""
+    src, trg = zip(*million_pairs(), strict=True)
     corpora: dict[str, Corpus] = {
         "clean": paired(src, trg),
         "line 1,000 lost": faults.uneven(src, trg[:999] + trg[1000:]),

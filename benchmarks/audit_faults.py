@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from benchmarks.harness import DATA
 from enc2dec import Corpus
 from enc2dec.audit.records import Slip
-from enc2dec.corpus.lines import read_lines
+from enc2dec.corpus import read_lines
 
 Lines = Sequence[str]
 Truth = tuple[int, int, int]

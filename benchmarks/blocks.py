@@ -4,25 +4,19 @@ python -m benchmarks.blocks. It reads CPU time, the steadier clock on a busy mac
 """
 
 import time
-from collections.abc import Callable
 from itertools import islice
 from statistics import median
 
 import numpy as np
 import torch
 
+from benchmarks.figures import report, seconds
 from benchmarks.harness import DATA
 from enc2dec import Config, Pipeline
 from enc2dec.batching.blocks import Blocks
 from enc2dec.lab.language_model import train_language_model
 
 TEXT, ROUNDS = DATA / "multi30k/train.en.gz", 7
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def throughput(blocks: Blocks) -> bool:
@@ -41,8 +35,7 @@ def throughput(blocks: Blocks) -> bool:
     rounds = [[seconds(one) for one in passes] for _ in range(ROUNDS)]
     ours, theirs = (len(loader) / median(times) for times in zip(*rounds, strict=True))
     print(f"Batches of {rows} by {size} a second: enc2dec {ours:,.0f}, get_batch {theirs:,.0f}")
-    print(f"  {ours / theirs:.1f} times as fast (target 1){'  MISSED' * (ours < theirs)}")
-    return bool(ours >= theirs)
+    return report(f"  {ours / theirs:.1f} times as fast (target 1)", ours >= theirs)
 
 
 def learning(kind: str) -> bool:
@@ -55,8 +48,7 @@ def learning(kind: str) -> bool:
     targets = torch.cat([y for _, y in islice(blocks.loader("test"), 8)]).numpy()
     unigram = float(-np.log(counts / counts.sum())[targets].mean())
     line = f"{kind:5}{len(model.losses):4} steps in {took:.1f} s: test loss {loss:.2f}"
-    print(f"{line} (target: below the unigram's {unigram:.2f}){'  MISSED' * (loss >= unigram)}")
-    return loss < unigram
+    return report(f"{line} (target: below the unigram's {unigram:.2f})", loss < unigram)
 
 
 if __name__ == "__main__":

@@ -12,13 +12,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.harness import DATA
+from benchmarks.inputs import multi30k_files
 from benchmarks.session import PAGE_NAMES, finish_work, go_to, start
+from enc2dec.classroom.controls import CONTROLS
 from enc2dec.config import CorpusSettings
 from enc2dec.config.styles import BpeRules
 from enc2dec.pipeline import open_corpus
@@ -51,12 +52,11 @@ VALUES: dict[str, tuple[Any, ...]] = {
 RETRAINING = {f"tokenizer.{key}" for key in (*BpeRules.model_fields, "kind", "style", "shared")}
 """They all start a job and redraw what was there, so they are moved on one page only."""
 TABS = {
-    "tokens": ("Side by side", "On the corpus"),
-    "vocabulary": ("Choose a size", "Shared or separate"),
-    "merges": ("Inside the trainer",),
-    "shifting": ("Blocks",),
-    "memory": ("Every batch", "Both limits", "By length", "Ledger", "Plan"),
+    name.removesuffix("_tab"): get_args(control.kind())[1:]
+    for name, control in CONTROLS.items()
+    if name.endswith("_tab")
 }
+"""Each page's tabs, after the one that it opens on."""
 seeds = count(1)
 
 
@@ -127,7 +127,7 @@ def main() -> None:
     st.config.set_option("server.address", "127.0.0.1")
     logging.disable(logging.WARNING)  # AppTest warns at every touch of its state
     app = start()
-    corpus = CorpusSettings(paths=tuple(str(DATA / f"multi30k/train.{s}.gz") for s in ("en", "de")))
+    corpus = CorpusSettings(paths=tuple(map(str, multi30k_files())))
     app.session_state["visitor"].load(corpus, partial(open_corpus, corpus))
     finish_work(go_to(app, "corpus"))
     held = app.session_state["visitor"].pipe  # keeps its training in the cache

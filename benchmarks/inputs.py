@@ -25,11 +25,25 @@ def many_words() -> list[str]:
     return [line for glob in patterns for path in sorted(DATA.glob(glob)) for line in _lines(path)]
 
 
-def _english_french() -> list[tuple[str, str]]:
+def english_french() -> list[tuple[str, str]]:
+    """Tatoeba, then Multi30k's training set."""
     rows = zipfile.ZipFile(DATA / "tatoeba/fra-eng.zip").read("fra.txt").decode().split("\n")
     cells = [[" ".join(cell.split()) for cell in row.split("\t")] for row in rows if row]
-    sides = (_lines(DATA / f"multi30k/train.{code}.gz") for code in ("en", "fr"))
+    sides = map(_lines, multi30k_files("fr"))
     return [(row[0], row[1]) for row in cells] + list(zip(*sides, strict=True))
+
+
+def million_pairs() -> list[tuple[str, str]]:
+    """Each repeat has strings of its own, as a real file of that size would give."""
+    return [pair for _ in range(6) for pair in english_french()]
+
+
+def million_pairs_as_lines() -> list[str]:
+    return [side for pair in english_french() for side in pair] * 6
+
+
+def multi30k_files(trg: str = "de") -> tuple[Path, Path]:
+    return DATA / "multi30k/train.en.gz", DATA / f"multi30k/train.{trg}.gz"
 
 
 def write_growing_pairs(folder: Path, pairs: int, seed: int = 0) -> tuple[Path, Path]:
@@ -42,7 +56,7 @@ def write_growing_pairs(folder: Path, pairs: int, seed: int = 0) -> tuple[Path, 
     if all(path.exists() for path in paths):
         return paths
     folder.mkdir(parents=True, exist_ok=True)
-    base, random = _english_french(), np.random.default_rng(seed)
+    base, random = english_french(), np.random.default_rng(seed)
     base = [base[row] for row in random.permutation(len(base)).tolist()]
     drafts = [path.with_name(f"{path.name}.part") for path in paths]
     with drafts[0].open("w", encoding="utf-8") as en, drafts[1].open("w", encoding="utf-8") as fr:
@@ -68,13 +82,4 @@ def _name(rank: int) -> str:
     return name.capitalize()
 
 
-def million_pairs() -> list[str]:
-    """Both sides of Tatoeba and Multi30k en-fr, six times over."""
-    rows = zipfile.ZipFile(DATA / "tatoeba/fra-eng.zip").read("fra.txt").decode().split("\n")
-    cells = [" ".join(cell.split()) for row in rows if row for cell in row.split("\t")]
-    return (
-        cells + _lines(DATA / "multi30k/train.en.gz") + _lines(DATA / "multi30k/train.fr.gz")
-    ) * 6
-
-
-INPUTS = {"many-words": many_words, "million-pairs": million_pairs}
+INPUTS = {"many-words": many_words, "million-pairs": million_pairs_as_lines}

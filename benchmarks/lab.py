@@ -12,7 +12,7 @@ from itertools import cycle, islice
 import torch
 
 from enc2dec.batching.loader import Loader
-from enc2dec.lab.checking import check_feed
+from enc2dec.lab.checking import check_first_batch
 from enc2dec.lab.faults import FAULTS, Experiment
 from enc2dec.lab.settings import LabSettings
 from enc2dec.lab.tasks import GENERATORS, Task, make_task
@@ -52,7 +52,7 @@ def faults(task: Task, settings: LabSettings, names: list[str]) -> None:
     print(f"\n{settings.model_dump(exclude_defaults=True) or 'Default settings'}")
     for name in names:
         faulty = settings.replace(fault=name)
-        found = check_feed(Experiment(task, faulty).first_batch())
+        found = check_first_batch(task, faulty)
         print(f"{name:18}{judge(task, healthy, train(task, faulty)).text}")
         print(f"{'':18}Batch check: {', '.join(f'{f.code} ({f.severity})' for f in found) or '-'}")
 

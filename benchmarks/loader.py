@@ -5,7 +5,8 @@ python -m benchmarks.loader [--cpu-time]. CPU time is the steadier clock on a bu
 
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -15,8 +16,9 @@ from torch.nn.utils.rnn import pad_sequence
 from torch.utils.data import DataLoader
 from transformers import DataCollatorForSeq2Seq, PreTrainedTokenizerFast
 
+from benchmarks.figures import report, seconds
 from benchmarks.harness import DATA
-from benchmarks.inputs import million_pairs
+from benchmarks.inputs import million_pairs, multi30k_files
 from enc2dec import Config, Corpus, Pipeline, load_tokenizer, make_loader, read_corpus
 
 clock = time.process_time if "--cpu-time" in sys.argv else time.perf_counter
@@ -29,12 +31,6 @@ REPLANS: list[dict[str, Any]] = [
     {"max_memory": "8GiB"},
     {"max_memory": "2GiB", "trg_max": 40, "pad_to_multiple_of": 8},
 ]
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = clock()
-    work(*arguments)
-    return clock() - start
 
 
 def one_pass(loader: Iterable[object]) -> None:
@@ -72,7 +68,8 @@ def throughput() -> bool:
     assert torch.equal(first.for_transformers()["labels"], collator(features[:ROWS])["labels"])
 
     # They take turns, so that a slow spell of the machine falls on all of them.
-    rounds = [[seconds(one_pass, loader) for loader in loaders.values()] for _ in range(ROUNDS)]
+    passes = [partial(one_pass, loader) for loader in loaders.values()]
+    rounds = [[seconds(one, clock) for one in passes] for _ in range(ROUNDS)]
     ours, *peers = (median(times) for times in zip(*rounds, strict=True))
     print(f"Batches of {ROWS} from enc2dec_original, the median of {ROUNDS} passes")
     print(f"  {'enc2dec':24}{len(corpus) / ours:12,.0f} pairs/s")
@@ -84,7 +81,7 @@ def throughput() -> bool:
 
 
 def padding() -> bool:
-    corpus = read_corpus(DATA / "multi30k/train.en.gz", DATA / "multi30k/train.de.gz")
+    corpus = read_corpus(*multi30k_files())
     batching = {"max_tokens": 4096, "order": "bucket"}
     pipe = Pipeline(Config(tokenizer={"vocab_size": 8000}, batching=batching), corpus=corpus)
     print("\nMulti30k en-de, 8k BPE, 4,096 tokens, bucketed (target: under 3% in at most 125)")
@@ -99,11 +96,7 @@ def padding() -> bool:
 
 def replanning() -> bool:
     """Each setting is new to the pipeline and is timed once, so nothing comes from a cache."""
-    lines = million_pairs()
-    once = lines[: len(lines) // 6]
-    multi30k = 29_000  # Tatoeba's sides alternate; then come all of Multi30k's en, and its fr
-    tatoeba, en, fr = once[: -2 * multi30k], once[-2 * multi30k : -multi30k], once[-multi30k:]
-    corpus = Corpus.from_pairs(list(zip(tatoeba[::2] + en, tatoeba[1::2] + fr, strict=True)) * 6)
+    corpus = Corpus.from_pairs(million_pairs())
     pipe = Pipeline(Config(tokenizer={"vocab_size": 32000}), corpus=corpus)
     pipe.memory()
 
@@ -115,14 +108,9 @@ def replanning() -> bool:
     print("  " + "".join(f"{order:>9}" for order in orders))
     met = True
     for settings in REPLANS:
-        times = [seconds(replan, {**settings, "order": order}) for order in orders]
+        times = [seconds(partial(replan, {**settings, "order": order}), clock) for order in orders]
         named = ", ".join(f"{name}={value}" for name, value in settings.items())
         met &= report(f"  {''.join(f'{t:7.2f} s' for t in times)}  {named}", max(times) <= 0.5)
-    return met
-
-
-def report(line: str, met: bool) -> bool:
-    print(line + "  MISSED" * (not met), flush=True)
     return met
 
 

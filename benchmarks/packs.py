@@ -4,14 +4,13 @@ python -m benchmarks.packs [--pairs 1000000] [--folder FOLDER]. Times are CPU ti
 """
 
 import argparse
-import time
 import tracemalloc
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.figures import report, seconds
 from benchmarks.inputs import write_growing_pairs
 from enc2dec import Config, open_pack, pack_corpus
 from enc2dec.batching.loader import Loader
@@ -22,18 +21,12 @@ ROWS, BATCHES = 128, 2000
 TO_OPEN = 0.05
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def pairs_a_second(loader: Loader) -> float:
     count = min(BATCHES, len(loader) - 1)
     return count * ROWS / seconds(lambda: sum(1 for _ in islice(loader, count)))
 
 
-def report(path: Path) -> None:
+def measure(path: Path) -> bool:
     def first_batch() -> object:
         return next(iter(open_pack(path).loader(max_tokens=4096, order="bucket")))
 
@@ -49,15 +42,15 @@ def report(path: Path) -> None:
     src, trg = (Ragged(side.ids.copy(), side.offsets.copy()) for side in (pack.src, pack.trg))
     held = replace(mapped, src_tokens=src, trg_tokens=trg)
     size = sum(file.stat().st_size for file in path.iterdir())
-    verdict = "met" if opening <= TO_OPEN else "MISSED"
     print(f"{len(pack):,} pairs, {size / len(pack):.0f} bytes each on disk")
-    print(f"  open_pack              {opening:9.3f} s; target {TO_OPEN} s, {verdict}")
+    met = report(f"  {'open_pack':23}{opening:9.3f} s; target {TO_OPEN} s", opening <= TO_OPEN)
     print(
         f"  to a bucketed batch    {first:9.3f} s, at a peak of {peak / len(pack):.0f} bytes a pair"
     )
     for name, sequences in {"mapped": mapped, "in memory": held}.items():
         speed = pairs_a_second(Loader(sequences, settings))
         print(f"  batches, {name:13} {speed:9,.0f} pairs/s")
+    return met
 
 
 def main() -> None:
@@ -69,7 +62,8 @@ def main() -> None:
         folder = options.folder or Path(temporary)
         paths = write_growing_pairs(folder, options.pairs)
         config = Config(corpus={"paths": paths}, tokenizer={"vocab_size": 32_000})
-        report(pack_corpus(config, paths[0].with_suffix(".pack"), workers=None).path)
+        pack = pack_corpus(config, paths[0].with_suffix(".pack"), workers=None)
+        raise SystemExit(not measure(pack.path))
 
 
 if __name__ == "__main__":

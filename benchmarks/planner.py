@@ -5,21 +5,13 @@ python -m benchmarks.planner
 
 import time
 
-from benchmarks.harness import DATA
-from benchmarks.inputs import million_pairs
+from benchmarks.figures import report
+from benchmarks.inputs import million_pairs, multi30k_files
 from enc2dec import Config, Corpus, Pipeline, read_corpus
 from enc2dec.planning import plan_training
 from enc2dec.text import percent
 
 MEMORY = "8GiB"
-
-
-def million() -> Corpus:
-    lines = million_pairs()
-    once, multi30k = lines[: len(lines) // 6], 29_000
-    tatoeba, en, fr = once[: -2 * multi30k], once[-2 * multi30k : -multi30k], once[-multi30k:]
-    pairs = [*zip(tatoeba[::2], tatoeba[1::2], strict=True), *zip(en, fr, strict=True)]
-    return Corpus.from_pairs(pairs * 6)
 
 
 def halving(pipe: Pipeline, tensor_bytes: int) -> Pipeline:
@@ -29,22 +21,24 @@ def halving(pipe: Pipeline, tensor_bytes: int) -> Pipeline:
 
 
 def main() -> None:
-    multi30k = read_corpus(DATA / "multi30k/train.en.gz", DATA / "multi30k/train.de.gz")
+    multi30k, million = read_corpus(*multi30k_files()), Corpus.from_pairs(million_pairs())
     print(f"Transformer-base, 8k BPE, {MEMORY} on a CPU")
-    for name, corpus, target in (("Multi30k", multi30k, 1), ("million-pairs", million(), 4)):
+    met = True
+    for name, corpus, target in (("Multi30k", multi30k, 1), ("million-pairs", million, 4)):
         pipe = Pipeline(Config(tokenizer={"vocab_size": 8000}), corpus=corpus)
         pipe.replace(batching={"max_tokens": 4096}).plan()  # encodes, and loads the kernels
         wall, cpu = time.perf_counter(), time.process_time()
         plan = plan_training(pipe, MEMORY)
         str(plan)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-        verdict = "met" if wall <= target else "MISSED"
-        print(f"\n{name}: {wall:.2f} s ({cpu:.2f} s of CPU); target {target} s, {verdict}")
+        line = f"\n{name}: {wall:.2f} s ({cpu:.2f} s of CPU); target {target} s"
+        met &= report(line, wall <= target)
         guess = halving(pipe, plan.tensor_bytes)
         epochs = {f"{guess.config.batching.batch_size} rows, by halving": guess.plan()}
         epochs |= {f"by {by}": choice.memory.plan for by, choice in plan.choices.items()}
         for label, epoch in epochs.items():
             print(f"  {label:22} {len(epoch):7,} batches {percent(epoch.padding_share):>6} padding")
+    raise SystemExit(not met)
 
 
 if __name__ == "__main__":

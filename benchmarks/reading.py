@@ -6,7 +6,6 @@ python -m benchmarks.reading
 import io
 import json
 import random
-import time
 import xml.etree.ElementTree as ET
 from collections import Counter
 from collections.abc import Callable
@@ -15,6 +14,8 @@ from xml.sax.saxutils import escape
 
 import pandas as pd
 
+from benchmarks.audit_faults import ntrex
+from benchmarks.figures import seconds
 from benchmarks.harness import DATA
 from enc2dec import read_corpus
 from enc2dec.corpus import Upload, read_lines
@@ -39,12 +40,7 @@ TRIALS = 8
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    return min(seconds(work) for _ in range(3))
 
 
 def speed() -> None:
@@ -69,11 +65,6 @@ def speed() -> None:
         ours = cpu_seconds(partial(read_corpus, Upload("a", data)))
         theirs = cpu_seconds(lambda: peer(io.BytesIO(data)))  # noqa: B023
         print(f"{name:<20}{ours:>9.2f}{theirs:>9.2f}")
-
-
-def ntrex(language: str) -> tuple[str, ...]:
-    found = [*DATA.glob(f"ntrex/*.{language}.txt"), *DATA.glob(f"bulk/ntrex/*.{language}.txt.gz")]
-    return read_lines(found[0]).lines
 
 
 def encodings() -> None:

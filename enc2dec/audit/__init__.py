@@ -1,21 +1,29 @@
 """What is wrong with a corpus, where it is, and a cleaned copy.
 
-characters.py   code points -> kinds
-measures.py     one side -> a few numbers for each line
-checks.py       the table of checks: text_rules.py, pair_rules.py, overlap.py, tokenizer_rules.py
-survey.py       each shard -> its checks' hits, and a few bytes a pair for ledger.py
-statistical.py  scores, slips and languages, learnt from the corpus itself
-run.py          all of those -> Report (records.py, places.py)
-cleaning.py     corpus and Report -> Cleaned (cleaned.py), by the table in cleaning_rules.py
+Start with `run.py`, which calls the first three of these in turn.
+
+measuring/   each line -> a few numbers
+rules/       the table of checks, which read those numbers, and the text of suspected lines only
+scoring/     scores, slips and languages, learnt from the corpus itself
+cleaning/    a corpus and its report -> repaired and rejected pairs
+
+records.py and places.py are the report. The corpus may be too large to hold, so all of them reach
+its text through access.py, its line numbers through numbering.py, and keep narrow columns.py.
 """
 
-from enc2dec.audit.checks import CHECKS
-from enc2dec.audit.cleaned import Cleaned
-from enc2dec.audit.cleaning import clean_corpus
-from enc2dec.audit.cleaning_rules import CLEANING, Change, CleaningRule, Effect, Rejected
+from enc2dec.audit.cleaning import (
+    CLEANING,
+    Change,
+    Cleaned,
+    CleaningRule,
+    Effect,
+    Rejected,
+    clean_corpus,
+    realigned,
+)
 from enc2dec.audit.places import Location
-from enc2dec.audit.realign import realigned
 from enc2dec.audit.records import Example, Finding, Report, Slip
+from enc2dec.audit.rules.table import CHECKS
 from enc2dec.audit.run import audit_corpus
 
 __all__ = [

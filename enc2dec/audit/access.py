@@ -6,7 +6,8 @@ import numpy as np
 
 from enc2dec.audit.columns import ascending, places_in
 from enc2dec.corpus import Corpus, Pair
-from enc2dec.corpus.shards import ShardedCorpus
+from enc2dec.corpus.digest import digest_parts, packed_lengths, packed_text
+from enc2dec.corpus.shards import Shard, ShardedCorpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Ints
 from enc2dec.text import quoted
@@ -42,3 +43,27 @@ def read_sides(
         [text.src[at] for at in places_in(rows, src_rows).tolist()],
         [text.trg[at] for at in places_in(rows, trg_rows).tolist()],
     )
+
+
+def digest_of(corpus: AnyCorpus, workers: Workers = INLINE) -> str:
+    """`Corpus.digest` at any size, so that a report's JSON names a corpus one way.
+
+    >>> corpus = Corpus.from_pairs([("sun", "sol"), ("sea", "mar")])
+    >>> digest_of(ShardedCorpus.of(corpus, 1)) == corpus.digest
+    True
+    """
+    if isinstance(corpus, Corpus):
+        return corpus.digest
+    shards = corpus.shards
+    lines = (corpus.lines_of(np.arange(shard.start, shard.stop)) for shard in shards)
+    texts = (text for side in ("src", "trg") for text in workers.map(_text, shards, side))
+    return digest_parts(len(corpus), lines, workers.map(_lengths, shards), texts)
+
+
+def _lengths(shard: Shard) -> list[bytes]:
+    corpus = shard.read()
+    return packed_lengths(corpus.src, corpus.trg)
+
+
+def _text(shard: Shard, side: str) -> bytes:
+    return packed_text(getattr(shard.read(), side))

@@ -69,7 +69,8 @@ def ascending(rows: Ints) -> Ints:
 
 
 def among(held: Ints, rows: Ints) -> Bools:
-    """
+    """Whether each row is one of the ascending `held` ones.
+
     >>> among(np.array([2, 5]), np.array([-1, 2, 4, 9])).tolist()
     [False, True, False, False]
     """

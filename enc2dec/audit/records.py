@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,10 @@ from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.places import Location, Place, Side, united
 from enc2dec.corpus import Corpus
 from enc2dec.display import Pictured
+from enc2dec.errors import SEVERITIES, Severity
 from enc2dec.ragged import Ints
 from enc2dec.text import counted
 
-Severity = Literal["error", "warning", "note"]
-SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 EXAMPLES = 5
 
 

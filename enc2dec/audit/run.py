@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from enc2dec.audit.access import AnyCorpus, sharded
-from enc2dec.audit.check import Whole
-from enc2dec.audit.checks import CHECKS
-from enc2dec.audit.ledger import Ledger
+from enc2dec.audit.measuring.ledger import Ledger
 from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.records import Report, ranked
-from enc2dec.audit.survey import survey
-from enc2dec.audit.uneven import uneven_files
+from enc2dec.audit.rules.check import Whole
+from enc2dec.audit.rules.survey import survey
+from enc2dec.audit.rules.table import CHECKS
+from enc2dec.audit.scoring.slips.uneven import uneven_files
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import Corpus
 from enc2dec.progress import Progress, silent
@@ -42,18 +42,20 @@ def audit_corpus(
     """
     many = isinstance(against, Iterable) and not isinstance(against, Corpus | str)
     big, held_out = sharded(corpus), tuple(map(_in_memory, against if many else [against]))
+
     entries, hits = survey(big, {"src": src_tok, "trg": trg_tok}, batching, workers, progress)
     ledger, findings = Ledger.of(big, entries, held_out), []
     for done, (code, check) in enumerate(CHECKS.items()):
         progress("Comparing the pairs", done / len(CHECKS))
         found = check.find(ledger) if isinstance(check, Whole) else hits.pop(code)
         findings.append(check.finding(big, found))
+    # Only files of unequal length need their lines' sizes again, to say where they part.
     sizes = [side["size"].copy() for side in ledger.sides.values() if Numbering.of(big).uneven()]
     del entries, ledger, found  # the scores need the room
 
     report = Report((), (), np.empty(0), len(big), big.fingerprint, held_out, corpus=corpus)
     if scores and not big.monolingual:
-        from enc2dec.audit.statistical import judge
+        from enc2dec.audit.scoring.judge import judge
 
         judged = judge(big, progress, workers)
         findings += judged.findings

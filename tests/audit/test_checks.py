@@ -10,8 +10,8 @@ import pytest
 
 from enc2dec import Corpus, Enc2DecError, read_corpus, sample_corpus, train_tokenizer
 from enc2dec.audit import CHECKS, CLEANING, audit_corpus, clean_corpus
-from enc2dec.audit.records import SEVERITIES
 from enc2dec.config import BatchSettings
+from enc2dec.errors import SEVERITIES
 
 CLEAN = [(pair.src, pair.trg) for pair in sample_corpus()][::6]
 ROW, LINE = 40, 141

@@ -13,8 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enc2dec import Corpus, load_tokenizer, make_loader, read_corpus, train_tokenizer
-from enc2dec.audit import audit_corpus, measures, repairs
-from enc2dec.audit.numbers import unmatched
+from enc2dec.audit import audit_corpus
+from enc2dec.audit.measuring import measures
+from enc2dec.audit.rules import repairs
+from enc2dec.audit.rules.numbers import unmatched
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import read_lines
 

@@ -13,8 +13,8 @@ from benchmarks import audit_faults as faults
 from benchmarks.audit_accuracy import NOT_TRANSLATIONS, PARACRAWL, flagged
 from benchmarks.audit_faults import ntrex, paired
 from enc2dec.audit.scoring import lexicon, links
+from enc2dec.audit.scoring.judge import judge
 from enc2dec.audit.scoring.stems import MAX_STEMS, Stems
-from enc2dec.audit.statistical import judge
 from enc2dec.ragged import Ragged
 
 

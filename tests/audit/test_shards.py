@@ -12,12 +12,14 @@ from hypothesis import strategies as st
 
 from benchmarks import audit_faults as faults
 from enc2dec import Corpus, Enc2DecError, read_corpus, train_tokenizer
-from enc2dec.audit import CLEANING, audit_corpus, clean_corpus, columns, pair_rules
+from enc2dec.audit import CLEANING, audit_corpus, clean_corpus, columns
 from enc2dec.audit.example import dirtied_sample
 from enc2dec.audit.records import Sample
-from enc2dec.audit.scoring import alignment, rough, spelling, stretches
-from enc2dec.audit.scoring.runs import Run, join_runs
-from enc2dec.audit.statistical import judge
+from enc2dec.audit.rules import pairs as pair_rules
+from enc2dec.audit.scoring import alignment, spelling, stretches
+from enc2dec.audit.scoring.judge import judge
+from enc2dec.audit.scoring.slips import rough
+from enc2dec.audit.scoring.slips.runs import Run, join_runs
 from enc2dec.config import BatchSettings
 from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.export import clean_files

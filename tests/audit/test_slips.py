@@ -12,8 +12,8 @@ from benchmarks import audit_faults as faults
 from benchmarks.audit_accuracy import slips_found
 from benchmarks.audit_faults import ntrex, paired
 from enc2dec import read_corpus
-from enc2dec.audit.scoring import chain
-from enc2dec.audit.statistical import judge
+from enc2dec.audit.scoring.judge import judge
+from enc2dec.audit.scoring.slips import chain
 
 
 def places(corpus):

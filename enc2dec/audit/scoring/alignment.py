@@ -9,10 +9,10 @@ from enc2dec.audit.columns import row_type, rows_of, stacked
 from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.scoring import stretches
 from enc2dec.audit.scoring.arrays import Floats, sample
-from enc2dec.audit.scoring.evidence import PairModel
+from enc2dec.audit.scoring.pair_model import PairModel
 from enc2dec.audit.scoring.passage import Passage
-from enc2dec.audit.scoring.rough import rough_offsets
-from enc2dec.audit.scoring.runs import Run, join_runs
+from enc2dec.audit.scoring.slips.rough import rough_offsets
+from enc2dec.audit.scoring.slips.runs import Run, join_runs
 from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.progress import Progress
 from enc2dec.ragged import Ints

@@ -21,7 +21,8 @@ def hashed(keys: Ints, bits: int) -> Ints:
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """
+    """Several ranges of whole numbers, end to end.
+
     >>> ranges(np.array([5, 1]), np.array([3, 2])).tolist()
     [5, 6, 7, 1, 2]
     """
@@ -64,8 +65,11 @@ def batches(costs: Ints, budget: int) -> Iterator[slice]:
 
 def sample(costs: Ints, budget: int) -> Ints:
     """A seeded choice of items, in order, that cost at most `budget`: all of them if they fit."""
-    random, many = np.random.default_rng(0), len(costs) > _DRAWN
-    order = random.choice(len(costs), _DRAWN, False) if many else random.permutation(len(costs))
+    random = np.random.default_rng(0)
+    if len(costs) > _DRAWN:
+        order = random.choice(len(costs), _DRAWN, replace=False)
+    else:
+        order = random.permutation(len(costs))
     return np.sort(order[np.cumsum(costs[order]) <= budget])
 
 

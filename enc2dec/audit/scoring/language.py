@@ -78,6 +78,7 @@ def _in_usual_script(grams: _Grams) -> Bools:
     Counts alone cannot tell: a few Russian lines make their 33 letters commoner than most of a
     Chinese column's. Unicode keeps an alphabet in a block of 128; East Asian scripts need more.
     """
+    # So there are 96 blocks of 128 letters, and from U+3000 on, 8 blocks of 8,192.
     blocks = np.where(grams.singles < 0x3000, grams.singles >> 7, 96 + (grams.singles >> 13))
     used = np.zeros((len(grams.per_line), 104), bool)
     used[owners(grams.per_line), blocks] = True

@@ -10,6 +10,7 @@ import regex
 
 from enc2dec.audit.scoring.arrays import batches
 from enc2dec.ragged import Bools, Ints
+from enc2dec.tokenization.table import to_points
 
 MAX_CHARACTERS = 1000
 """The words of a longer line are read only this far."""
@@ -44,11 +45,11 @@ class Letters:
     @classmethod
     def of(cls, lines: Sequence[str]) -> "Letters":
         cut = [line[:MAX_CHARACTERS] for line in lines]
-        text = " ".join(cut) + "    "
-        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
+        points = to_points(" ".join(cut) + "    ").astype(np.intp)
         present = np.flatnonzero(np.bincount(points))
         table = np.zeros((present[-1] + 1, 2), np.uint16)
         table[present] = [_describe(point) for point in present.tolist()]
+        # A row of the table is read as one 32-bit number, so that one gather gets both its halves.
         codes, flags = table.view(np.uint32).ravel().take(points).view(np.uint16).reshape(-1, 2).T
         flags = flags.astype(np.uint8)
         offsets = np.concatenate([[0], np.cumsum(line_lengths(cut) + 1)])

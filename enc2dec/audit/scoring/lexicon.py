@@ -94,11 +94,8 @@ class Lexicon:
         """A hash table of the links' keys and lifts. Where two want one slot, the last is kept."""
         wanted = self.left * len(self.stems.classes) + self.right
         bits = (8 * len(wanted)).bit_length()
-        keys, lifts, slots = (
-            np.full(2**bits, -1),
-            np.zeros(2**bits, np.float32),
-            hashed(wanted, bits),
-        )
+        keys, lifts = np.full(2**bits, -1), np.zeros(2**bits, np.float32)
+        slots = hashed(wanted, bits)
         keys[slots], lifts[slots] = wanted, self.lifts
         return keys, lifts
 

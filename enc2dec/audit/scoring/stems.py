@@ -61,7 +61,9 @@ def _read(lines: Sequence[str], seen: np.ndarray) -> Ragged:
     for letters in Letters.in_batches(lines):
         starts, keys = _stems(letters)
         slots = hashed(keys, _BITS)
-        seen[np.where(letters.kinds[starts] == DIGIT, NUMBER, letters.capital[starts]), slots] = 1
+        # As an index, False is WORD and True is NAME.
+        classes = np.where(letters.kinds[starts] == DIGIT, NUMBER, letters.capital[starts])
+        seen[classes, slots] = True
         found = letters.per_line(starts)
         read = np.minimum(found, MAX_STEMS)
         tagged = np.sort(owners(read) << _BITS | slots[ranges(np.cumsum(found) - found, read)])

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from enc2dec.audit.scoring.arrays import Floats, batches, firsts
-from enc2dec.audit.scoring.evidence import PairModel
-from enc2dec.audit.scoring.runs import Run, find_runs
+from enc2dec.audit.scoring.pair_model import PairModel
+from enc2dec.audit.scoring.slips.runs import Run, find_runs
 from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.ragged import Ints
 

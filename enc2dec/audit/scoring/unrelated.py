@@ -9,8 +9,8 @@ import numpy as np
 
 from enc2dec.audit.scoring.alignment import learning_pairs
 from enc2dec.audit.scoring.arrays import Floats
-from enc2dec.audit.scoring.evidence import PairModel
 from enc2dec.audit.scoring.lexicon import Lexicon
+from enc2dec.audit.scoring.pair_model import PairModel
 from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.ragged import Ints
 from enc2dec.workers import Workers
@@ -43,10 +43,8 @@ def all_unrelated(
         return False
     # A small corpus fits what was learnt from it even if it is nonsense. So learn from nonsense.
     rows, _, _ = learning_pairs(rows, rows, sizes)
-    model, shuffled = (
-        model.over(corpus, rows, rows, workers),
-        np.random.default_rng(0).permutation(rows),
-    )
+    model = model.over(corpus, rows, rows, workers)
+    shuffled = np.random.default_rng(0).permutation(rows)
     nonsense = Lexicon.fit(model.passage.stems, *model.passage.places(rows, shuffled))
     rival = replace(model, lexicon=nonsense)
     return _separation(evidence, np.sort(rival.evidence(rows, shuffled))) < 0.6

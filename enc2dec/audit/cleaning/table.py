@@ -1,12 +1,10 @@
-"""The table of repairs and filters, and the records of what they did."""
+"""The table of repairs and filters. A check's code needs one row here to become one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from enc2dec.audit import repairs
-from enc2dec.corpus import Pair
-from enc2dec.ragged import Ints
+from enc2dec.audit.rules import repairs
 
 
 @dataclass(frozen=True)
@@ -58,50 +56,4 @@ _TABLE = (
 # fmt: on
 CLEANING = {rule.name: rule for rule in _TABLE}
 BITS = {name: 1 << place for place, name in enumerate(CLEANING)}
-"""A set of rules is one number, so that each pair's fate takes a few bytes."""
-
-
-@dataclass(frozen=True, slots=True)
-class Rejected:
-    """A row that was left out, with no repair made to its text.
-
-    After a slip's repair, `trg` is the target that fell to this row, from the line `trg_line`.
-    """
-
-    row: int
-    line: int
-    src: str
-    trg: str
-    reasons: tuple[str, ...]
-    trg_line: int
-    path: str = ""
-    trg_path: str = ""
-    """The files that have those two lines, if the corpus has several."""
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A row that was kept, and the repairs that changed it."""
-
-    row: int
-    line: int
-    before: Pair
-    after: Pair
-    rules: tuple[str, ...]
-    path: str = ""
-    """The source file that has this `line`, if the corpus has several."""
-
-
-@dataclass(frozen=True, eq=False)
-class Effect:
-    """What one rule did. A row can have several reasons, and then counts under each."""
-
-    name: str
-    kind: Literal["repair", "filter"]
-    changed: int
-    """Kept rows that it changed."""
-    rejected: int
-    only: int
-    """Rows that no other rule rejected."""
-    rows: Ints
-    """The rows that it changed or rejected."""
+"""A set of rules is one 32-bit number, so that each pair's fate takes a few bytes."""

@@ -7,7 +7,7 @@ to the last. Failing that, the files part where the scores fall.
 import numpy as np
 
 from enc2dec.audit.columns import stepwise
-from enc2dec.audit.pair_rules import length_gaps
+from enc2dec.audit.rules.pairs import length_gaps
 from enc2dec.audit.scoring.arrays import Floats
 from enc2dec.ragged import Ints
 

@@ -86,6 +86,7 @@ def judge(corpus: AnyCorpus, progress: Progress = silent, workers: Workers = INL
 
 
 def _outline(shard: Shard) -> list[NDArray[Any]]:
+    """Each side's lengths, and which pairs are copies or have an empty side."""
     corpus = shard.read()
     sizes = [line_lengths(side).astype(np.int32) for side in (corpus.src, corpus.trg)]
     copied = np.fromiter(map(operator.eq, corpus.src, corpus.trg), bool, len(corpus))

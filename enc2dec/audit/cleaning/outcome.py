@@ -7,9 +7,10 @@ from functools import cache, cached_property
 import numpy as np
 
 from enc2dec.audit.access import read_sides
-from enc2dec.audit.cleaning_rules import BITS, Change, Effect, Rejected
-from enc2dec.audit.evidence import Evidence
-from enc2dec.audit.mending import exchanged, repaired
+from enc2dec.audit.cleaning.mending import exchanged, repaired
+from enc2dec.audit.cleaning.records import Change, Effect, Rejected
+from enc2dec.audit.cleaning.table import BITS
+from enc2dec.audit.measuring.evidence import Evidence
 from enc2dec.audit.numbering import Numbering
 from enc2dec.corpus import Corpus
 from enc2dec.corpus.shards import ShardedCorpus

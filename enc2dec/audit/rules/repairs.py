@@ -6,7 +6,7 @@ from html.entities import html5
 
 import regex
 
-from enc2dec.audit.characters import CONTROL, INVISIBLE, SOUTH_EAST_ASIAN
+from enc2dec.audit.measuring.characters import CONTROL, INVISIBLE, SOUTH_EAST_ASIAN
 
 # A tokenizer that came after the escaping leaves "& amp ;".
 _ESCAPE = regex.compile(

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.audit.access import AnyCorpus
-from enc2dec.audit.characters import Kind
-from enc2dec.audit.evidence import Evidence
+from enc2dec.audit.measuring.characters import Kind
+from enc2dec.audit.measuring.evidence import Evidence
 from enc2dec.audit.places import Side
 from enc2dec.corpus import Corpus
 from enc2dec.ragged import Bools, Ints

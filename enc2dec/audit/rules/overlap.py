@@ -6,10 +6,10 @@ from functools import partial, reduce
 
 import numpy as np
 
-from enc2dec.audit.columns import among, stepwise
-from enc2dec.audit.evidence import Hits
-from enc2dec.audit.ledger import Ledger, pair_keys
+from enc2dec.audit.columns import among, places_in, stepwise
+from enc2dec.audit.measuring.ledger import Ledger, pair_keys
 from enc2dec.audit.places import Place, Side
+from enc2dec.audit.rules.check import Hits
 from enc2dec.errors import name_lines
 from enc2dec.ragged import Ints
 from enc2dec.text import percent
@@ -86,11 +86,12 @@ def _keys(ledger: Ledger, shortest: int) -> list[Ints]:
     return [side["key"] * (ledger.usable & (side["size"] >= shortest)) for side in sides]
 
 
-def _find(keys: Ints, among: Ints) -> Ints:
-    """
+def _find(keys: Ints, known: Ints) -> Ints:
+    """Where each key first is among the `known` ones, or -1. The key 0 matches nothing.
+
     >>> _find(np.array([7, 5, 0]), np.array([0, 7, 7])).tolist()
     [1, -1, -1]
     """
-    order = np.argsort(among, kind="stable")
-    at = order[np.searchsorted(among[order], keys).clip(max=len(among) - 1)]
-    return np.where((among[at] == keys) & (keys != 0), at, -1)
+    order = np.argsort(known, kind="stable")
+    at = order[places_in(known[order], keys)]
+    return np.where((known[at] == keys) & (keys != 0), at, -1)

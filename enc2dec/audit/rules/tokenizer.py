@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from enc2dec.audit.evidence import Encoded, Evidence, Hits
+from enc2dec.audit.measuring.evidence import Encoded, Evidence
 from enc2dec.audit.places import Side
-from enc2dec.audit.text_rules import difference
+from enc2dec.audit.rules.check import Hits
+from enc2dec.audit.rules.text import difference
 from enc2dec.batching.limits import apply_limits, count_losses
 from enc2dec.batching.sequences import Markers, Sequences
 from enc2dec.ragged import Ints

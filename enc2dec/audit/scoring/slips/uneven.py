@@ -11,9 +11,9 @@ import numpy as np
 from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.columns import rows_of
 from enc2dec.audit.numbering import Numbering, Uneven
-from enc2dec.audit.parting import by_length, by_scores
 from enc2dec.audit.records import Finding, Slip
 from enc2dec.audit.scoring.arrays import Floats
+from enc2dec.audit.scoring.slips.parting import by_length, by_scores
 from enc2dec.ragged import Ints
 from enc2dec.text import counted
 

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from enc2dec.audit.characters import Kind
 from enc2dec.audit.columns import STEP, row_type, rows_of, stepwise
-from enc2dec.audit.evidence import Evidence, Hits
-from enc2dec.audit.ledger import Ledger, pair_keys
+from enc2dec.audit.measuring.characters import Kind
+from enc2dec.audit.measuring.evidence import Evidence
+from enc2dec.audit.measuring.ledger import Ledger, pair_keys
 from enc2dec.audit.numbering import Numbering
-from enc2dec.audit.numbers import unmatched
 from enc2dec.audit.places import Side
+from enc2dec.audit.rules.check import Hits
+from enc2dec.audit.rules.numbers import unmatched
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
 
@@ -106,7 +107,9 @@ def _repeats(ledger: Ledger) -> tuple[Ints, Ints]:
 
 def _point_to_firsts(earlier: Ints, rows: Ints, keys: Ints) -> Bools:
     """Set `earlier` for the rows whose key came before. Returns those that share their key."""
-    _, first, group, sizes = np.unique(keys, True, True, True)
+    _, first, group, sizes = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
     originals = rows[first[group]]
     earlier[rows] = np.where(originals == rows, -1, originals)
     shared: Bools = sizes[group] > 1

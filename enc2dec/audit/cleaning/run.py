@@ -9,16 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enc2dec.audit.access import AnyCorpus, sharded
-from enc2dec.audit.check import Lines, Whole
-from enc2dec.audit.checks import CHECKS
-from enc2dec.audit.cleaned import Cleaned, Fates, Outcome
-from enc2dec.audit.cleaning_rules import BITS, CLEANING, Effect
+from enc2dec.audit.cleaning.mending import repaired
+from enc2dec.audit.cleaning.outcome import Cleaned, Fates, Outcome
+from enc2dec.audit.cleaning.realign import realigned
+from enc2dec.audit.cleaning.records import Effect
+from enc2dec.audit.cleaning.table import BITS, CLEANING
 from enc2dec.audit.columns import marked, rows_of, stacked
-from enc2dec.audit.evidence import Evidence
-from enc2dec.audit.ledger import Ledger, entries_of
-from enc2dec.audit.mending import repaired
-from enc2dec.audit.realign import realigned
+from enc2dec.audit.measuring.evidence import Evidence
+from enc2dec.audit.measuring.ledger import Ledger, entries_of
 from enc2dec.audit.records import Report
+from enc2dec.audit.rules.check import Lines, Whole
+from enc2dec.audit.rules.table import CHECKS
 from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent

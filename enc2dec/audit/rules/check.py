@@ -1,19 +1,36 @@
 """The two kinds of check, and how their hits become a finding."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.columns import marked
-from enc2dec.audit.evidence import Evidence, Hits
-from enc2dec.audit.ledger import Ledger
-from enc2dec.audit.places import Side
-from enc2dec.audit.records import SEVERITIES, Finding, Severity
+from enc2dec.audit.measuring.evidence import Evidence
+from enc2dec.audit.measuring.ledger import Ledger
+from enc2dec.audit.places import Place, Side
+from enc2dec.audit.records import Finding
+from enc2dec.errors import SEVERITIES, Severity
+from enc2dec.ragged import Ints
 from enc2dec.text import counted, percent
 
 Subject = TypeVar("Subject")
 _SIDES: dict[tuple[Side, ...], str] = {("src",): ", in the source", ("trg",): ", in the target"}
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """The rows that a check flags on each side, and what to say about them."""
+
+    rows: Mapping[Side, Ints]
+    detail: Callable[[int, Side], str] = lambda row, side: ""
+    remark: str = ""
+    elsewhere: tuple[Place, ...] = ()
+    share: float | None = None
+    """How widespread the fault is, where that is not the share of this corpus's rows."""
+    tally: Counter[str] = field(default_factory=Counter)
+    """Counts that are added up over the shards, and then make the remark."""
 
 
 @dataclass(frozen=True)

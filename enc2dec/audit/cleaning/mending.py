@@ -6,10 +6,10 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from enc2dec.audit.check import Lines
-from enc2dec.audit.checks import CHECKS
-from enc2dec.audit.cleaning_rules import BITS, CLEANING
-from enc2dec.audit.evidence import Evidence
+from enc2dec.audit.cleaning.table import BITS, CLEANING
+from enc2dec.audit.measuring.evidence import Evidence
+from enc2dec.audit.rules.check import Lines
+from enc2dec.audit.rules.table import CHECKS
 from enc2dec.corpus import Corpus
 from enc2dec.ragged import Bools, Ints
 

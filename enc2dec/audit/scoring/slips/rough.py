@@ -4,6 +4,8 @@ If line 10 of one file is lost, nearly every pair is wrong and no word can be le
 But the rhythm of long and short lines survives translation, and shows where to learn from.
 """
 
+import math
+
 import numpy as np
 
 from enc2dec.audit.columns import row_type
@@ -35,7 +37,7 @@ def rough_offsets(src_sizes: Ints, trg_sizes: Ints) -> Ints:
     src, trg = _rhythm(src_sizes), _rhythm(trg_sizes)
     norms = np.sqrt(np.convolve(trg**2, np.ones(width, np.float32), "valid") + 1e-9)
     last, surplus = 0, len(trg) - len(src)
-    step = max(width, -(-len(src) // MAX_WINDOWS))
+    step = max(width, math.ceil(len(src) / MAX_WINDOWS))
     patience = max(_LOST_ROWS, _LOST_WINDOWS * step)
     lost_from, due, searches_left = 0, patience, _SEARCHES
     before: int | None = None

@@ -1,16 +1,15 @@
-"""What a check of lines looks at, which is one shard, and what any check gives back."""
+"""What a check of lines looks at: one shard, with its measures."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from enc2dec.audit.characters import Kind
-from enc2dec.audit.measures import Column, measure
-from enc2dec.audit.places import Place, Side
+from enc2dec.audit.measuring.characters import Kind
+from enc2dec.audit.measuring.measures import Column, measure
+from enc2dec.audit.places import Side
 from enc2dec.config import BatchSettings
 from enc2dec.corpus import Corpus
-from enc2dec.ragged import Bools, Ints, Ragged
+from enc2dec.ragged import Bools, Ragged
 from enc2dec.tokenization import Tokenizer
 
 
@@ -49,17 +48,3 @@ class Evidence:
     @property
     def trg(self) -> Column:
         return self.columns.get("trg", self.src)
-
-
-@dataclass(frozen=True, eq=False)
-class Hits:
-    """The rows that a check flags on each side, and what to say about them."""
-
-    rows: Mapping[Side, Ints]
-    detail: Callable[[int, Side], str] = lambda row, side: ""
-    remark: str = ""
-    elsewhere: tuple[Place, ...] = ()
-    share: float | None = None
-    """How widespread the fault is, where that is not the share of this corpus's rows."""
-    tally: Counter[str] = field(default_factory=Counter)
-    """Counts that are added up over the shards, and then make the remark."""

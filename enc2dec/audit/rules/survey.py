@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from enc2dec.audit.check import Lines
-from enc2dec.audit.checks import CHECKS
 from enc2dec.audit.columns import row_type, stacked
-from enc2dec.audit.evidence import Evidence, Hits
-from enc2dec.audit.ledger import Entries, entries_of
+from enc2dec.audit.measuring.evidence import Evidence
+from enc2dec.audit.measuring.ledger import Entries, entries_of
 from enc2dec.audit.places import Side
 from enc2dec.audit.records import EXAMPLES
-from enc2dec.audit.tokenizer_rules import encode
+from enc2dec.audit.rules.check import Hits, Lines
+from enc2dec.audit.rules.table import CHECKS
+from enc2dec.audit.rules.tokenizer import encode
 from enc2dec.config import BatchSettings
 from enc2dec.corpus.shards import Shard, ShardedCorpus
 from enc2dec.progress import Progress

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from enc2dec.audit.scoring.arrays import Floats, firsts
-from enc2dec.audit.scoring.candidates import bounded, candidates
-from enc2dec.audit.scoring.chain import JUMP, best_chain
-from enc2dec.audit.scoring.evidence import PairModel
+from enc2dec.audit.scoring.pair_model import PairModel
+from enc2dec.audit.scoring.slips.candidates import bounded, candidates
+from enc2dec.audit.scoring.slips.chain import JUMP, best_chain
 from enc2dec.ragged import Ints
 
 _MAX_GAP = 32  # more unmatched lines than this on both sides are junk, and belong to no run

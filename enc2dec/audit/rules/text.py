@@ -6,14 +6,15 @@ from collections.abc import Callable
 import numpy as np
 import regex
 
-from enc2dec.audit import repairs
-from enc2dec.audit.characters import CONTROL, LOST, Kind
 from enc2dec.audit.columns import rows_of
-from enc2dec.audit.evidence import Evidence, Hits
-from enc2dec.audit.ledger import Ledger
-from enc2dec.audit.measures import Column
+from enc2dec.audit.measuring.characters import CONTROL, LOST, Kind
+from enc2dec.audit.measuring.evidence import Evidence
+from enc2dec.audit.measuring.ledger import Ledger
+from enc2dec.audit.measuring.measures import Column
 from enc2dec.audit.numbering import Numbering
 from enc2dec.audit.places import Side
+from enc2dec.audit.rules import repairs
+from enc2dec.audit.rules.check import Hits
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from enc2dec.audit.columns import among
 from enc2dec.audit.scoring.arrays import Floats, batches, owners, ranges
-from enc2dec.audit.scoring.evidence import PairModel
+from enc2dec.audit.scoring.pair_model import PairModel
 from enc2dec.ragged import Ints
 
 BLOCK = 8

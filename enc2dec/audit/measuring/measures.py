@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from enc2dec.audit.characters import FOLLOWS, LEADS, SPACE_FOLLOWS, Kind, look_up
+from enc2dec.audit.measuring.characters import FOLLOWS, LEADS, SPACE_FOLLOWS, Kind, look_up
 from enc2dec.ragged import Bools, Ints
 from enc2dec.tokenization.table import to_points
 
