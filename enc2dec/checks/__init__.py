@@ -1,7 +1,13 @@
 """Finding the faults that give valid tensors and no exception, in batches from any pipeline.
 
-names.py         which tensor is which          subject.py   the batch as the rules see it
-conventions.py   which ids are special          faults/      the table of what is looked for
+Start with `run.py`. A batch goes through these in turn:
+
+reading.py, printed.py    a file or a paste -> tensors
+names.py, options.py      which tensor is which, and what the caller says of them
+specials.py               which ids are special, by a tokenizer's words.py or by conventions.py
+subject.py                the batch as the rules see it, by axes.py, masks.py and mask_roles.py
+faults/                   the table of what is looked for, each row with a function in rules/
+records.py                the findings
 """
 
 from enc2dec.checks.loader import check_loader

@@ -13,6 +13,7 @@ CLEARLY = 0.6
 def swapped_axes(ids: Tensors, reading: Reading) -> set[str]:
     """The tensors that make sense only when they are transposed."""
     targets = {name: cells for name, cells in ids.items() if name != "src"}
+    # Turning the targets must be clearly better than not, and turning only one, clearly again.
     choices = [set(), set(targets), *({name} for name in targets)]
     order = {}
     for number, names in enumerate(choices):
@@ -65,5 +66,6 @@ def _order(targets: Tensors, reading: Reading) -> float:
 
 
 def _holes(ids: Ints, pad: int | None) -> float:
+    """The share of rows with padding between their tokens."""
     filled = ~among(ids, pad) & (ids >= 0)
     return share_of_rows(span(filled) & ~filled)

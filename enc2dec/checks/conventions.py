@@ -14,6 +14,9 @@ SAMPLE = 64
 """This many rows are enough to tell a convention by."""
 RESERVED = 4
 """Nearly every vocabulary keeps the ids below this for its special tokens."""
+_START_WEIGHTS = {"trg_in": 1, "trg_out": 0.7}
+_END_WEIGHTS = {"src": 0.5, "trg_in": 0.7, "trg_out": 1}
+"""How much a marker in each tensor speaks for a convention."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +57,13 @@ def detect(
 
     `hidden` holds the target's or the source's ids that a mask hides.
     """
-    lyings = [
+    both_ways = [
         {n: (ids.T if turn else ids)[:SAMPLE] for n, ids in tensors.items()} for turn in (0, 1)
     ]
     scored = [
-        (fit - turn / 10, convention)  # in a near tie, the batch lies as it was given
-        for turn, lying in enumerate(lyings)
-        for fit, convention in _candidates(lying, hidden, stated, named)
+        (fit - turn / 10, convention)  # in a near tie, the axes are as they were given
+        for turn, sample in enumerate(both_ways)
+        for fit, convention in _candidates(sample, hidden, stated, named)
     ]
     return max(scored, key=lambda pair: pair[0])[1]
 
@@ -113,16 +116,17 @@ def _fit(c: Convention, tensors: Tensors, pad: int | None) -> float:
         if name != "src":
             share = share_of_rows(opening & among(ids, c.start))
             if c.start != c.pad or share == 1:  # some rows may open with the pad by being padded
-                starts.append(share * _WEIGHTS[name][0])
-        ends.append(share_of_rows(closing & among(ids, c.eos)) * _WEIGHTS[name][1])
+                starts.append(share * _START_WEIGHTS[name])
+        ends.append(share_of_rows(closing & among(ids, c.eos)) * _END_WEIGHTS[name])
         holes.append(share_of_rows(span(filled) & among(ids, c.pad)))
     padded = 0.5 if pad is None else float(pad == c.pad)
     if pad is None and _pads_every_row(c, tensors):
         padded = -0.5
     labels = tensors.get("trg_out", np.full((1, 1), -1))
     # Only this tells BART from fairseq.
-    theirs = bool((labels == IGNORE_INDEX).any() or (labels[:, 0] == 0).all())
-    return padded + max(starts) + max(ends) - max(holes) / 4 + (theirs == c.transformers) / 100
+    like_transformers = bool((labels == IGNORE_INDEX).any() or (labels[:, 0] == 0).all())
+    tie_break = (like_transformers == c.transformers) / 100
+    return padded + max(starts) + max(ends) - max(holes) / 4 + tie_break
 
 
 def _pads_every_row(c: Convention, tensors: Tensors) -> bool:
@@ -131,9 +135,6 @@ def _pads_every_row(c: Convention, tensors: Tensors) -> bool:
     if ids is None or c.pad == c.eos:
         return False
     return bool(among(ids[:, [0, -1]], c.pad).all(0).any())
-
-
-_WEIGHTS = {"src": (0, 0.5), "trg_in": (1, 0.7), "trg_out": (0.7, 1)}
 
 
 def _seen_pad(tensors: Tensors, hidden: Ints) -> int | None:
@@ -151,6 +152,8 @@ def _seen_pad(tensors: Tensors, hidden: Ints) -> int | None:
 
 
 def _seen(tensors: Tensors, pad: int | None) -> Convention:
+    """The batch's own convention: the ids that most of its rows open and close with."""
+
     def shared(name: str, cells: Bools) -> int | None:
         ids = tensors[name][cells]
         index = commonest(ids)

@@ -7,10 +7,10 @@ from typing import Any
 
 from enc2dec.checks.names import ROLES, Given, identify
 from enc2dec.checks.options import Options
-from enc2dec.checks.records import SEVERITIES, Finding, Findings
+from enc2dec.checks.records import Finding, Findings
 from enc2dec.checks.run import examine
 from enc2dec.checks.subject import Subject
-from enc2dec.errors import Enc2DecError
+from enc2dec.errors import SEVERITIES, Enc2DecError
 from enc2dec.text import quoted
 from enc2dec.vocab import IGNORE_INDEX
 

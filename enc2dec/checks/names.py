@@ -31,6 +31,8 @@ NAMES = {
 }
 ROLES = {name: role for role, names in NAMES.items() for name in names.split()}
 MAX_ENTRIES = 200
+BLOCKING = -1000
+"""Added to an attention score, anything lower leaves it no weight."""
 _PLACED = "tensor "
 """With a number after it, this names a tensor that came with no name."""
 _NAME_THEM = (
@@ -42,7 +44,7 @@ _NAME_THEM = (
 @dataclass(frozen=True, eq=False)
 class Given:
     tensors: Mapping[str, Array]
-    """By role, as they lay."""
+    """By role, with their axes as they were given."""
     names: Mapping[str, str]
     """What the caller calls each role."""
     options: Options
@@ -158,4 +160,4 @@ def _by_place(found: Mapping[str, Any]) -> dict[str, Array]:
 
 
 def _is_mask(array: Array) -> bool:
-    return bool(((array == 0) | (array == 1) | (array.astype(np.float64) < -1000)).all())
+    return bool(((array == 0) | (array == 1) | (array.astype(np.float64) < BLOCKING)).all())

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from enc2dec.checks.subject import Subject
 from enc2dec.display import Pictured
+from enc2dec.errors import SEVERITIES, Severity
 from enc2dec.ragged import Bools
 from enc2dec.text import counted, visible
 
-Severity = Literal["error", "warning", "note"]
-SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 LISTED_CELLS, LISTED_ROWS = 6, 3
 
 

@@ -17,6 +17,8 @@ _OPTIONS = {"pad": "padding_index", "bos": "bos_index", "eos": "eos_index", "unk
 
 @dataclass(frozen=True)
 class Side:
+    """One vocabulary's special ids. What is not known, or does not exist, is None."""
+
     pad: int | None = None
     bos: int | None = None
     eos: int | None = None
@@ -31,6 +33,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Reading:
+    """How the batch's ids are understood."""
+
     convention: str
     src: Side
     trg: Side
@@ -78,8 +82,8 @@ def settle(given: Given, ids: Tensors, options: Options) -> Reading:
     ignore = options.ignore_index
     if ignore is None and options.convention and options.convention != "enc2dec":
         ignore = IGNORE_INDEX if found.transformers else found.pad
-    theirs = (given.names.get("src"), given.names.get("trg_out")) == ("input_ids", "labels")
-    if ignore is None and "trg_out" in ids and (theirs or IGNORE_INDEX in ids["trg_out"]):
+    transformers = (given.names.get("src"), given.names.get("trg_out")) == ("input_ids", "labels")
+    if ignore is None and "trg_out" in ids and (transformers or IGNORE_INDEX in ids["trg_out"]):
         ignore = IGNORE_INDEX
 
     starts: list[int | None]

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from enc2dec.checks import masks
+from enc2dec.checks import mask_roles, masks
 from enc2dec.checks.arrays import Array, among, as_ids, first, last, later, rows_with, span
 from enc2dec.checks.axes import swapped_axes
 from enc2dec.checks.conventions import commonest
@@ -33,14 +33,15 @@ class Subject:
     turned: frozenset[str]
     """The tensors that were given as [width, rows]."""
     swapped: frozenset[str]
-    """Those that lay otherwise than the caller said."""
+    """Those whose axes were not in the order that the caller said."""
 
     @classmethod
     def of(cls, given: Given, options: Options, reading: Reading | None = None) -> Self:
         options = options.over(given.options)
-        given = masks.sorted_by_shape(given)
+        given = mask_roles.by_shape(given)
         ids = {name: as_ids(given.tensors[name]) for name in ID_TENSORS if name in given.tensors}
         reading = reading or settle(given, ids, options)
+        given = mask_roles.by_padding(given, ids, reading.trg.pad, options)
         turned = set(ids) if options.batch_first is False else set()
         swapped = swapped_axes({n: i.T if n in turned else i for n, i in ids.items()}, reading)
         turned ^= swapped

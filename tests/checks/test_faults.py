@@ -1,5 +1,7 @@
 """Each fault is found in real batches, in the right cells, and alone."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -48,6 +50,11 @@ def test_the_table_names_only_earlier_faults_and_every_row_is_injected():
     for at, fault in enumerate(FAULTS):
         assert set(fault.unless) <= set(order[:at])
     assert set(order) - set(INJECTIONS) == {"cut-without-end", "unknown-markers"}
+
+
+def test_the_manual_lists_every_fault():
+    manual = (Path(__file__).parents[2] / "docs/checking.md").read_text(encoding="utf-8")
+    assert [fault.code for fault in FAULTS if f"`{fault.code}`" not in manual] == []
 
 
 @pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)

@@ -97,6 +97,30 @@ def test_a_square_tgt_mask_is_told_by_its_cells():
     assert serious(check_batch(**ids, tgt_mask=np.tri(3, k=1, dtype=bool))) == ["causal-leak"]
 
 
+def test_a_square_tgt_mask_that_hides_nothing_is_right_only_if_nothing_is_padded():
+    everything = np.ones((3, 3), bool)
+    ids = {
+        "tgt_in": [[1, 5, 9], [1, 6, 7], [1, 8, 4]],
+        "tgt_out": [[5, 9, 2], [6, 7, 2], [8, 4, 2]],
+    }
+    found = check_batch(**ids, tgt_mask=everything)
+    assert found == []
+    assert "name it causal_mask" in found.assumed[0]
+    assert check_batch(**ids, tgt_mask=~everything, true_means="ignore") == []
+
+    padded = {"tgt_in": [[1, 5, 0], *ids["tgt_in"][1:]]}
+    padded["tgt_out"] = [[5, 2, 0], *ids["tgt_out"][1:]]
+    for leaky in (
+        {**ids, "causal_mask": everything},
+        {**ids, "look_ahead_mask": everything},
+        {**ids, "tgt_mask": everything[None]},
+        {**ids, "tgt_mask": everything, "trg_mask": everything},
+        {**ids, "tgt_mask": ~everything, "src": [[4]] * 3, "src_padding_mask": [[False]] * 3},
+        {**padded, "tgt_mask": everything},
+    ):
+        assert serious(check_batch(**leaky)) == ["causal-leak"]
+
+
 @pytest.mark.parametrize(
     ("input_ids", "labels"),
     [

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from enc2dec.checks.records import Seen, Severity
+from enc2dec.checks.records import Seen
 from enc2dec.checks.subject import Subject
+from enc2dec.errors import Severity
 
 
 @dataclass(frozen=True)

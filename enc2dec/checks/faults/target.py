@@ -1,13 +1,13 @@
 """Faults in the shift, <start> and <end>."""
 
-from enc2dec.checks import id_rules, marker_rules, shift_rules
 from enc2dec.checks.faults.row import BOTH, OUT, SHAPE, SHIFT, SLICES, Fault
+from enc2dec.checks.rules import ids, markers, shift
 
 _NEVER_STOPS = "The model gets the beginning right, and then never stops."
 
 FAULTS = (
     Fault(
-        shift_rules.no_shift,
+        shift.no_shift,
         "error",
         "The loss drops to almost 0 at once, as the model learns to copy. It translates nothing.",
         SLICES,
@@ -15,7 +15,7 @@ FAULTS = (
         SHAPE,
     ),
     Fault(
-        shift_rules.double_shift,
+        shift.double_shift,
         "error",
         "The model learns to predict two tokens ahead, so its output skips or repeats words.",
         "Shift, and add <start>, in one place only. A transformers model shifts its labels itself.",
@@ -23,7 +23,7 @@ FAULTS = (
         SHAPE,
     ),
     Fault(
-        shift_rules.reversed_shift,
+        shift.reversed_shift,
         "error",
         "The loss drops to almost 0, as the model repeats what it has read. It translates nothing.",
         f"Swap the two. {SLICES}",
@@ -31,7 +31,7 @@ FAULTS = (
         SHAPE,
     ),
     Fault(
-        shift_rules.shift_mismatch,
+        shift.shift_mismatch,
         "error",
         "The decoder reads one sentence and is scored on another, so the loss stays high.",
         f"Sort, shuffle and cut before you shift. {SLICES}",
@@ -39,13 +39,13 @@ FAULTS = (
         SHAPE,
     ),
     Fault(
-        id_rules.empty_row,
+        ids.empty_row,
         "error",
         "Attention over nothing, or a mean over no labels, is NaN, which spreads to every weight.",
         "Drop pairs with an empty side before batching, and after any filtering of tokens.",
     ),
     Fault(
-        marker_rules.missing_start,
+        markers.missing_start,
         "error",
         "Training looks fine. Generation begins from an unfamiliar token, and goes astray.",
         "Put the start id in front of each target before shifting. If yours is another id, give it "
@@ -54,7 +54,7 @@ FAULTS = (
         SHIFT,
     ),
     Fault(
-        marker_rules.pad_is_end,
+        markers.pad_is_end,
         "error",
         _NEVER_STOPS,
         "Give the pad an id of its own, or mask by length and never by comparing ids with the pad.",
@@ -62,7 +62,7 @@ FAULTS = (
         SHIFT,
     ),
     Fault(
-        marker_rules.end_not_scored,
+        markers.end_not_scored,
         "error",
         _NEVER_STOPS,
         "Ignore only the padding. A target's length counts its <end>.",
@@ -70,7 +70,7 @@ FAULTS = (
         (*SHIFT, "pad-is-end"),
     ),
     Fault(
-        marker_rules.missing_end,
+        markers.missing_end,
         "error",
         _NEVER_STOPS,
         "Append <end> to each target before padding it.",
@@ -78,7 +78,7 @@ FAULTS = (
         (*SHIFT, "pad-is-end", "end-not-scored"),
     ),
     Fault(
-        marker_rules.cut_without_end,
+        markers.cut_without_end,
         "note",
         "Such rows do not teach the model to stop. That is right for a sentence that goes on.",
         "If there are many, raise the limit or drop long pairs. If none was cut, append <end>.",
@@ -86,14 +86,14 @@ FAULTS = (
         (*SHIFT, "pad-is-end", "end-not-scored", "missing-end"),
     ),
     Fault(
-        marker_rules.unknown_markers,
+        markers.unknown_markers,
         "note",
         "If the targets have no <end>, the model will never stop.",
         "Give bos_index and eos_index, or the tokenizer, so that the markers can be checked.",
         OUT,
     ),
     Fault(
-        marker_rules.doubled_special,
+        markers.doubled_special,
         "warning",
         "The model learns to expect both, and does worse when it is later given one.",
         "Add markers once. The tokenizer may add them already: try add_special_tokens=False.",

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from enc2dec.checks import wording
 from enc2dec.checks.arrays import among, last, later, rows_with
 from enc2dec.checks.records import Seen
+from enc2dec.checks.rules import wording
 from enc2dec.checks.subject import Subject
 from enc2dec.ragged import Bools
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from enc2dec.checks import wording
 from enc2dec.checks.arrays import last, later, rows_with
 from enc2dec.checks.masks import MASKED, true_means
 from enc2dec.checks.records import Seen
+from enc2dec.checks.rules import wording
 from enc2dec.checks.subject import Subject
 from enc2dec.ragged import Bools
 

@@ -1,8 +1,8 @@
 """Rules about teacher forcing: the decoder must read each target token exactly one step late."""
 
-from enc2dec.checks import wording
 from enc2dec.checks.arrays import among, later, rows_with
 from enc2dec.checks.records import Seen
+from enc2dec.checks.rules import wording
 from enc2dec.checks.subject import Subject
 from enc2dec.ragged import Bools
 
