@@ -9,19 +9,25 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from enc2dec.config import MemorySettings, ModelSettings
+from enc2dec.config import MemorySettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory.custom import CustomModel
-from enc2dec.memory.figure import HEADROOM, MOMENTS, PARTS, UNVERIFIED, MemoryFigure
-from enc2dec.memory.known import Known
-from enc2dec.memory.paper.step import paper_step
+from enc2dec.memory.figure import (
+    HEADROOM,
+    PARTS,
+    UNVERIFIED,
+    MemoryFigure,
+    figure_of,
+    parts_on,
+)
 from enc2dec.memory.spec import ModelSpec
 from enc2dec.memory.timeline import Floats, Ints, Timeline
+from enc2dec.memory.width_cache import WidthCache, worth_caching
 from enc2dec.text import quoted
 
 Model: TypeAlias = ModelSpec | CustomModel | Any
 """Or a transformers seq2seq config or model, which stands for CustomModel(it)."""
-MOST, MOST_LAYERS = 2**31 - 1, 200
+LARGEST = 2**31 - 1  # count of rows, or width
 CHUNK = 2048  # shapes at a time, so that shapes x moments stays in the cache
 
 
@@ -32,7 +38,7 @@ class CostModel:
     spec: ModelSpec | CustomModel
     device: str
     timeline: Callable[[frozenset[str]], Timeline]
-    """From those of B, S and T that are 1, for which PyTorch takes short cuts."""
+    """It is told which of the rows (B) and widths (S, T) are 1, where PyTorch takes short cuts."""
 
     @property
     def verified(self) -> bool:
@@ -57,16 +63,16 @@ class CostModel:
 
     def max_rows(self, budget: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
         """The most rows whose peak is within `budget` tensor bytes, or 0 if not even one is."""
-        if isinstance(budget, int) and _many_widths(src_len, trg_len):
-            return _known_rows(self, budget)(np.asarray(src_len), np.asarray(trg_len))
+        if isinstance(budget, int) and worth_caching(src_len, trg_len):
+            return _cached_rows(self, budget)(np.asarray(src_len), np.asarray(trg_len))
         return self._max_rows(budget, src_len, trg_len)
 
     def _max_rows(self, budget: ArrayLike, src_len: ArrayLike, trg_len: ArrayLike) -> Ints:
         several = self._each(Timeline.max_rows, 2, src_len, trg_len, budget)
         if (several > 1).all():
-            return np.minimum(several, MOST)
+            return np.minimum(several, LARGEST)
         one = self.peak(1, src_len, trg_len) <= np.asarray(budget)
-        return np.where(several > 1, np.minimum(several, MOST), one)
+        return np.where(several > 1, np.minimum(several, LARGEST), one)
 
     def tensor_budget(self, capacity: int | str) -> int:
         """The tensor bytes that fit a device of this size, after headroom."""
@@ -78,7 +84,7 @@ class CostModel:
         """Compute for every shape, on the timeline that is right for it."""
         stacked = _stacked(arguments)
         flat = stacked.reshape(len(arguments), -1)
-        cases = np.array([1, 2, 4]) @ (flat[:3] == 1)
+        cases = np.array([1, 2, 4]) @ (flat[:3] == 1)  # a bit for each of B, S and T that is 1
         result = np.empty(((len(PARTS),) if compute is Timeline.parts else ()) + cases.shape)
         for case in np.flatnonzero(np.bincount(cases)):
             where = np.flatnonzero(cases == case)
@@ -90,20 +96,8 @@ class CostModel:
 
 
 @lru_cache(maxsize=16)
-def _known_rows(cost: CostModel, budget: int) -> Known:
-    return Known(partial(cost._max_rows, budget))
-
-
-def _many_widths(*sides: ArrayLike) -> bool:
-    """Whether they are flat arrays of whole widths, alike in size and too long to ask twice."""
-    return all(
-        isinstance(side, np.ndarray)
-        and side.dtype.kind in "iu"
-        and side.shape == (np.size(sides[0]),)
-        and len(side) > 256
-        and 0 <= side.min() <= side.max() <= MOST
-        for side in sides
-    )
+def _cached_rows(cost: CostModel, budget: int) -> WidthCache:
+    return WidthCache(partial(cost._max_rows, budget))
 
 
 def _stacked(arguments: tuple[ArrayLike, ...]) -> Floats:
@@ -119,83 +113,8 @@ def _ones(shape: Floats) -> frozenset[str]:
     return frozenset(name for name, size in zip("BST", shape.tolist(), strict=True) if size == 1)
 
 
-def parts_on(device: str) -> tuple[str, ...]:
-    return tuple(part for part in PARTS if part != "workspace" or device == "cuda")
-
-
-def figure_of(
-    moments: dict[str, dict[str, int]], device: str, is_estimate: bool = True
-) -> MemoryFigure:
-    shown = ("loss", "update", MemoryFigure(moments).peak_moment)
-    order = [moment for moment in MOMENTS if moment in shown and moment in moments]
-    parts = parts_on(device)
-    kept = {moment: {part: moments[moment][part] for part in parts} for moment in order}
-    return MemoryFigure(kept, is_estimate, device)
-
-
 def check_shape(rows: int, src_len: int, trg_len: int) -> None:
     for name, size in {"rows": rows, "src_len": src_len, "trg_len": trg_len}.items():
-        if not isinstance(size, int | np.integer) or not 1 <= size <= MOST:
-            remedy = f"It should be a whole number from 1 to {MOST:,}."
+        if not isinstance(size, int | np.integer) or not 1 <= size <= LARGEST:
+            remedy = f"It should be a whole number from 1 to {LARGEST:,}."
             raise Enc2DecError(f"{name} cannot be {quoted(size)}", remedy)
-
-
-def device_kind(device: object) -> str:
-    kind = str(device).partition(":")[0]
-    if kind not in HEADROOM:
-        cause = f"there is no memory figure for the device {quoted(str(device))}"
-        raise Enc2DecError(cause, 'Use device "cpu" or "cuda".')
-    return kind
-
-
-def as_model(spec: Model) -> ModelSpec | CustomModel:
-    if isinstance(spec, ModelSpec | CustomModel):
-        return spec
-    if isinstance(spec, ModelSettings):
-        remedy = "Give ModelSpec(**dict(settings), src_vocab_size=..., trg_vocab_size=...)."
-        raise Enc2DecError("a model's settings do not say how large its vocabularies are", remedy)
-    return CustomModel(spec)
-
-
-def cost_model(spec: Model, device: str = "cpu") -> CostModel:
-    """A built-in model takes milliseconds. Your own is traced, so keep the result."""
-    model, kind = as_model(spec), device_kind(device)
-    if isinstance(model, ModelSpec):
-        return _on_paper(model, kind)
-    from enc2dec.memory.tracing.fit import at_every_shape
-
-    timeline = at_every_shape(model, kind)
-    return CostModel(model, kind, partial(_traced, timeline))
-
-
-@lru_cache(maxsize=128)
-def _on_paper(spec: ModelSpec, device: str) -> CostModel:
-    """Equal models share one, since results are cached under it and it equals only itself."""
-    if max(spec.encoder_layers, spec.decoder_layers) > MOST_LAYERS:
-        cause = f"memory is predicted for at most {MOST_LAYERS} layers a side"
-        raise Enc2DecError(cause, "Lower encoder_layers and decoder_layers.")
-    return CostModel(spec, device, partial(paper_step, spec, device))
-
-
-def _traced(timeline: Timeline, ones: frozenset[str]) -> Timeline:
-    """A traced model has one timeline for all shapes."""
-    return timeline
-
-
-def predict_memory(
-    spec: Model, rows: int, src_len: int, trg_len: int, device: str = "cpu"
-) -> MemoryFigure:
-    """Predict one training step on a batch of this shape. The device need not be on this machine.
-
-    >>> figure = predict_memory(ModelSpec(), rows=8, src_len=10, trg_len=10)
-    >>> figure.peak_moment, round(figure.peak_bytes / 2**30, 2)
-    ('update', 1.57)
-    """
-    model, kind = as_model(spec), device_kind(device)
-    if isinstance(model, ModelSpec):
-        return cost_model(model, kind).figure(rows, src_len, trg_len)
-    from enc2dec.memory.tracing.fit import at_one_shape
-
-    check_shape(rows, src_len, trg_len)
-    timeline = at_one_shape(model, (int(rows), int(src_len), int(trg_len)), kind)
-    return CostModel(model, kind, partial(_traced, timeline)).figure(rows, src_len, trg_len)

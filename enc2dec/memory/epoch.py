@@ -6,8 +6,9 @@ import numpy as np
 
 from enc2dec.batching.plan import EpochPlan
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory.cost import CostModel, Model, cost_model
+from enc2dec.memory.cost import CostModel, Model
 from enc2dec.memory.figure import MemoryFigure
+from enc2dec.memory.predict import cost_model
 from enc2dec.memory.timeline import Ints
 
 

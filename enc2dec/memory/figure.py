@@ -73,3 +73,18 @@ class MemoryFigure:
     def __str__(self) -> str:
         parts = ", ".join(f"{part} {byte_size(size)}" for part, size in self.parts.items() if size)
         return f"{byte_size(self.peak_bytes)} ({self.label}) at the {self.peak_moment}: {parts}"
+
+
+def parts_on(device: str) -> tuple[str, ...]:
+    return tuple(part for part in PARTS if part != "workspace" or device == "cuda")
+
+
+def figure_of(
+    moments: dict[str, dict[str, int]], device: str, is_estimate: bool = True
+) -> MemoryFigure:
+    """It keeps the loss, the update and the peak, and the parts that this device has."""
+    shown = ("loss", "update", MemoryFigure(moments).peak_moment)
+    order = [moment for moment in MOMENTS if moment in shown and moment in moments]
+    parts = parts_on(device)
+    kept = {moment: {part: moments[moment][part] for part in parts} for moment in order}
+    return MemoryFigure(kept, is_estimate, device)

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.memory.available import available_bytes
-from enc2dec.memory.cost import Model, as_model, check_shape, device_kind, figure_of, predict_memory
+from enc2dec.memory.cost import Model, check_shape
 from enc2dec.memory.custom import CustomModel, running
-from enc2dec.memory.figure import PARTS, MemoryFigure
+from enc2dec.memory.figure import PARTS, MemoryFigure, figure_of
+from enc2dec.memory.predict import as_model, device_kind, predict_memory
 from enc2dec.memory.spec import ModelSpec
 from enc2dec.text import byte_size
 
@@ -22,6 +23,7 @@ SAFE_SHARE = 0.8
 """How much of a host's available memory a measurement may take."""
 # Arithmetic in a second: a core in fp32, a core that has no half-precision instructions, and a GPU.
 FLOPS = {"fp32": 4e10, "half": 1e9, "cuda": 5e12}
+START_SECONDS, WEIGHT_SECONDS = 0.2, 3e-8  # in any case, and to make and update one weight
 CELL_BYTES, CELL_SECONDS = 100_000, 0.002  # autograd's and the profiler's records of one GRU cell
 _ONE_AT_A_TIME = threading.Lock()  # the profiler and the random state belong to the whole process
 
@@ -63,15 +65,16 @@ def check_measurement(
     model, kind = as_model(spec), device_kind(device)
     figure = predict_memory(model, rows, src_len, trg_len, kind)
     rows, width = int(rows), int(src_len) + int(trg_len)
-    # Two steps. A weight is used once going forward and twice going back, for one side's tokens.
     weights, cells, scores = model.parameter_count, 0, 0
-    multiplies = weights * rows * width / 2
+    multiplies = weights * rows * width / 2  # a weight meets the tokens of one side
     if isinstance(model, ModelSpec) and model.arch == "gru":
         cells = model.encoder_layers * int(src_len) + model.decoder_layers * int(trg_len)
     elif isinstance(model, ModelSpec):
         scores = model.decoder_layers * model.d_model * rows * width**2
     speed = FLOPS["cuda" if kind == "cuda" else "fp32" if model.precision == "fp32" else "half"]
-    seconds = 0.2 + 12 * (multiplies + scores) / speed + 3e-8 * weights + CELL_SECONDS * cells
+    # Two steps. Each multiplies and adds, once going forward and twice going back.
+    arithmetic = 2 * 2 * 3 * (multiplies + scores) / speed
+    seconds = START_SECONDS + arithmetic + WEIGHT_SECONDS * weights + CELL_SECONDS * cells
     needed = figure.peak_bytes + (figure.headroom_bytes + CELL_BYTES * cells) * (kind == "cpu")
     return MeasurementCheck(needed, available_bytes(str(device)), seconds, kind)
 
@@ -84,7 +87,7 @@ def measure_memory(
     Attention and logits are counted among the activations. A step that would not fit safely is
     refused before anything is allocated, unless `check` is off.
     """
-    from enc2dec.models.probe import measuring, state_bytes, watch_step, weight_bytes
+    from enc2dec.memory.probe import measuring, state_bytes, watch_step, weight_bytes
 
     model, kind = as_model(spec), device_kind(device)
     check_shape(rows, src_len, trg_len)
@@ -109,8 +112,8 @@ def measure_memory(
 def _prepare(
     model: ModelSpec | CustomModel, shape: tuple[int, int, int], device: "torch.device"
 ) -> "tuple[Trainer, Batch]":
+    from enc2dec.memory.probe import dummy_batch
     from enc2dec.models import Trainer, batch_loss, build_model
-    from enc2dec.models.probe import dummy_batch
 
     loss: Loss
     if isinstance(model, ModelSpec):

@@ -19,10 +19,10 @@ from torch.utils._pytree import tree_leaves
 
 from enc2dec.memory.custom import CustomModel
 from enc2dec.memory.figure import MOMENTS, PARTS
+from enc2dec.memory.probe import dummy_batch
 from enc2dec.memory.timeline import CUDA_BLOCK, Floats, Ints, allocated
 from enc2dec.memory.tracing.cuda import AsOnCuda
 from enc2dec.memory.tracing.lstm import scratch_bytes, workspace_bytes
-from enc2dec.models.probe import dummy_batch
 from enc2dec.models.training import autocast
 
 # A tensor belongs to one of these parts if it has the shape of such an operation's result.

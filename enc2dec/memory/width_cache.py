@@ -7,16 +7,17 @@ order, seed or limit asks about nearly the same ones.
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from enc2dec.memory.timeline import Ints
 
 MOST_KEPT = 2**17
 
 
-class Known:
+class WidthCache:
     """Remembers `compute(src, trg)`, for flat arrays of widths below 2**31.
 
-    >>> known = Known(lambda src, trg: print(src) or src * trg)
+    >>> known = WidthCache(lambda src, trg: print(src) or src * trg)
     >>> known(np.array([2, 3]), np.array([5, 5])), known(np.array([4, 2]), np.array([5, 5]))
     [2 3]
     [4]
@@ -38,3 +39,15 @@ class Known:
                 self._table = keys, answers
         known: Ints = answers[keys.searchsorted(asked)]
         return known
+
+
+def worth_caching(*sides: ArrayLike) -> bool:
+    """Whether they are flat arrays of whole widths, alike in size and too many to redo."""
+    return all(
+        isinstance(side, np.ndarray)
+        and side.dtype.kind in "iu"
+        and side.shape == (np.size(sides[0]),)
+        and len(side) > 256
+        and 0 <= side.min() <= side.max() < 2**31
+        for side in sides
+    )
