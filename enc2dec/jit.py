@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from importlib import import_module
 from itertools import pairwise
 from threading import Lock
 from types import FunctionType
@@ -39,6 +40,11 @@ def kernel_for(kernel: Callable[P, T], *, large: bool) -> Callable[P, T]:
 def worth_compiling(size: int, above: int) -> bool:
     """`above` is the size that pays for loading numba. Once it is loaded, far less will do."""
     return size > (above // 10 if "numba" in sys.modules else above)
+
+
+def load_numba() -> None:
+    """For many inputs, none of which would pay for loading it, though all together do."""
+    import_module("numba")
 
 
 def in_threads(work: Callable[[int, int], T], count: int) -> list[T]:

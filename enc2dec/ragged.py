@@ -38,6 +38,13 @@ class Ragged:
         ids = np.fromiter(chain.from_iterable(lists), np.int32)
         return cls.from_lengths(ids, [len(row) for row in lists])
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Ragged"]) -> Self:
+        """The sequences of each part, one part after another."""
+        parts = [Ragged.from_lists([]), *parts]  # NumPy cannot concatenate nothing
+        ids, lengths = [part.ids for part in parts], [part.lengths for part in parts]
+        return cls.from_lengths(np.concatenate(ids), np.concatenate(lengths))
+
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
@@ -45,6 +52,18 @@ class Ragged:
     def lengths_of(self, rows: Ints | slice) -> Ints:
         """`lengths[rows]`, without working out all the others."""
         return self.offsets[1:][rows] - self.offsets[:-1][rows]
+
+    def rows_at(self, cells: Ints) -> Ints:
+        """The sequence that each of these places in `ids` belongs to.
+
+        >>> Ragged.from_lists([[7, 8], [], [9]]).rows_at(np.array([1, 2])).tolist()
+        [0, 2]
+        """
+        return np.searchsorted(self.offsets, cells, side="right") - 1
+
+    def rows_with(self, index: int | None) -> Ints:
+        """The sequences that hold an id, each once for every time that it does."""
+        return self.rows_at(np.flatnonzero(self.ids == index))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

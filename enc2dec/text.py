@@ -49,11 +49,13 @@ def percent(share: float) -> str:
 
 def byte_size(count: float) -> str:
     """
-    >>> byte_size(3 * 2**29), byte_size(5 * 2**20), byte_size(0)
-    ('1.50 GiB', '5 MiB', '0')
+    >>> byte_size(3 * 2**29), byte_size(5 * 2**20), byte_size(300), byte_size(0)
+    ('1.50 GiB', '5 MiB', '300 B', '0')
     """
     if count >= GIB:
         return f"{count / GIB:,.2f} GiB"
     if count >= 2**20:
         return f"{count / 2**20:.0f} MiB"
+    if 0 < count < 2**10:
+        return f"{count:.0f} B"
     return f"{count / 2**10:.0f} KiB" if count else "0"

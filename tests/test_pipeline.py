@@ -5,7 +5,15 @@ import numpy as np
 import pytest
 import torch
 
-from enc2dec import Config, Corpus, Enc2DecError, Pipeline, make_loader, train_tokenizer
+from enc2dec import (
+    Config,
+    Corpus,
+    Enc2DecError,
+    Enc2DecWarning,
+    Pipeline,
+    make_loader,
+    train_tokenizer,
+)
 from enc2dec.tokenization.word import split_words
 
 BATCHING = {"max_tokens": 300, "src_max": 30, "trg_max": 25, "order": "bucket", "seed": 3}
@@ -46,8 +54,8 @@ def test_documents_hold_every_token_once():
     documents = pairs.replace(batching={"document_tokens": 512, "order": "file"})
     (batch,) = documents.loader()
     assert 480 < max(batch.src.shape[1], batch.trg_in.shape[1]) <= 512
-    assert batch.src[batch.src_mask].tolist() == pairs.sequences.src.ids.tolist()
-    assert batch.trg_out[batch.trg_out > 2].tolist() == pairs.sequences.trg.ids.tolist()
+    assert batch.src[batch.src_mask].tolist() == pairs.side("src").ids.ids.tolist()
+    assert batch.trg_out[batch.trg_out > 2].tolist() == pairs.side("trg").ids.ids.tolist()
 
     journey = documents.follow_line(100)
     row = journey.batch.src[journey.row, : len(journey.src.pieces)]
@@ -136,3 +144,40 @@ def test_one_pipelines_training_does_not_hold_up_another():
         assert len(pool.submit(Pipeline(config).plan).result())
         assert not slow.done()
         release.set()
+
+
+def test_what_is_no_corpus_or_no_batch_number_is_refused():
+    with pytest.raises(Enc2DecError, match=r"not a corpus.*Corpus\.from_pairs"):
+        Pipeline(corpus=[("a", "b")])
+    with pytest.raises(Enc2DecError, match=r"no batch 0\.5"):
+        Pipeline(Config(tokenizer={"kind": "char"})).batch(0.5)
+
+
+def test_the_tradeoff_stretches_a_token_budget_to_a_whole_multiple():
+    batching = {"src_max": 4, "trg_max": 4, "max_tokens": 4, "pad_to_multiple_of": 8}
+    corpus = Corpus.from_pairs([("abcde", "abcde"), ("a" * 20, "a" * 20)])
+    tradeoff = Pipeline(
+        Config(tokenizer={"kind": "char"}, batching=batching), corpus=corpus
+    ).tradeoff()
+    assert tradeoff.sweep[0].pair_share == 0.5  # the short pair fits, uncut
+
+
+def test_a_run_knows_how_far_it_was_trained():
+    corpus = Corpus.from_pairs([("abab abab", "cdcd cdcd")])
+    ahead = Pipeline(Config(tokenizer={"vocab_size": 263}), corpus=corpus)
+    short = Pipeline(Config(tokenizer={"vocab_size": 263}), corpus=corpus, _train_ahead=False)
+    larger = ahead.config.tokenizer.replace(vocab_size=300)
+    assert [pipe.side("src").run.reaches(larger) for pipe in (ahead, short)] == [True, False]
+    assert short.lengths_at(300).tolist() == ahead.lengths_at(300).tolist() == [3]
+
+
+def test_one_example_is_its_row_or_else_an_error_with_its_line():
+    corpus = Corpus.from_pairs([("ab", "c"), ("", ""), ("abab", "c"), ("a", "")])
+    batching = {"src_max": 3, "overflow": "drop"}
+    pipe = Pipeline(Config(tokenizer={"kind": "char"}, batching=batching), corpus=corpus)
+    with pytest.warns(Enc2DecWarning, match="empty side"):
+        examples = pipe.loader().dataset
+    assert examples[0].src.tolist() == [pipe.src_tok.encode("ab")]
+    for example, line in [(1, 2), (2, 3), (-1, 4)]:
+        with pytest.raises(Enc2DecError, match=f"line {line}: this pair is in no batch"):
+            examples[example]

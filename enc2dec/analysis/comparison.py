@@ -100,7 +100,8 @@ def compare_tokenizers(
         try:
             scores[name] = score(corpus, candidate, labelled(progress, name))
         except Enc2DecError as error:
-            errors[name] = error
+            # A copy, as its traceback would keep the whole failed training alive, in a cycle.
+            errors[name] = Enc2DecError(*error.args)
     return Comparison(scores, errors)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from enc2dec.config import TokenizerSettings
 from enc2dec.ragged import Ints
+from enc2dec.tokenization.lookup import LookupTokenizer
 from enc2dec.tokenization.sides import Side
 from enc2dec.vocab import choose, special_tokens
 
@@ -68,7 +69,8 @@ def measure_coverage(side: Side, settings: TokenizerSettings) -> Coverage:
     ranked = by_first_seen[choose(counts[by_first_seen], room=None, min_count=1)]
 
     specials = len(special_tokens(settings.mask))
-    trained_words = settings.kind in ("word", "char") and not side.brought
+    whole_words = isinstance(side.tok, LookupTokenizer)
+    trained_words = whole_words and not side.brought
     size = (settings.size_limit or len(ranked) + specials) if trained_words else len(side.tok)
     frequent = counts[ranked] >= (settings.count_floor if trained_words else 1)
     known = held_counts[ranked[frequent][: max(0, size - specials)]].sum()
@@ -76,13 +78,13 @@ def measure_coverage(side: Side, settings: TokenizerSettings) -> Coverage:
 
     falls = pieces.lengths != 1
     falls[~falls] = pieces.ids[pieces.offsets[:-1][~falls]] == side.tok.unk_index
-    if side.brought and side.tok.kind in ("word", "char"):  # it never saw this corpus's ranking
+    if side.brought and whole_words:  # it never saw this corpus's ranking
         known = held_counts[~falls].sum()
     fallen = np.flatnonzero(falls)
     listed = fallen[np.argsort(-table.counts[fallen], kind="stable")[:LISTED]]
     # Words are numbered as they are first seen, so the running maximum steps up at each new one.
     cells = np.searchsorted(np.maximum.accumulate(table.lines.ids), listed)
-    first_rows = rows[np.searchsorted(table.lines.offsets, cells, side="right") - 1]
+    first_rows = rows[table.lines.rows_at(cells)]
 
     return Coverage(
         sizes=specials + np.arange(1, len(ranked) + 1),

@@ -7,7 +7,8 @@ import numpy as np
 
 from enc2dec.batching.collate import Arrays, collate
 from enc2dec.batching.encoding import encode_corpus
-from enc2dec.batching.limits import Fit, apply_limits
+from enc2dec.batching.fit import Fit
+from enc2dec.batching.limits import apply_limits
 from enc2dec.batching.plan import make_batches
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
@@ -52,7 +53,8 @@ def follow_example(
 ) -> Journey:
     """The example that holds a row of the corpus: its pair, or its whole document."""
     example = int(np.searchsorted(sequences.indices, row, side="right")) - 1
-    rows = slice(*[*sequences.indices[example : example + 2].tolist(), None][:2])
+    stop = sequences.indices[example + 1] if example + 1 < len(sequences) else len(corpus)
+    rows = slice(int(sequences.indices[example]), int(stop))
     plan = memory.plan
     journey = _start(corpus.src[rows], corpus.trg[rows], encoded, plan.fit, example)
     if (place := plan.locate(example)) is None:

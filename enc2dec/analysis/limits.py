@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from enc2dec.batching.limits import rounded_up
 from enc2dec.batching.plan import plan_epoch
 from enc2dec.batching.sequences import Sequences
 from enc2dec.config import BatchSettings
@@ -79,7 +80,8 @@ def sweep_limits(sequences: Sequences, settings: BatchSettings, cost: CostModel)
     widths = np.maximum(sequences.src_cells, sequences.trg_cells)[~sequences.empty]
     # A token budget that only cut pairs can meet is stretched until an uncut one fits.
     if settings.max_tokens:
-        settings = settings.replace(max_tokens=max(settings.max_tokens, int(widths.min())))
+        narrowest = int(rounded_up(widths, settings.pad_to_multiple_of, None).min())
+        settings = settings.replace(max_tokens=max(settings.max_tokens, narrowest))
     longest, *shorter = reversed(limits_to_try(widths, POINTS))
     uncut, memory = try_limits(sequences, settings, cost, longest, longest)
     cut = [try_limits(sequences, settings, cost, limit, limit)[0] for limit in shorter]

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from enc2dec.analysis.curve import BARS, Curve, Floats, read_curve
 from enc2dec.analysis.suggestion import Suggestion, suggest_size
-from enc2dec.analysis.sweep import BARS, Curve, Floats, read_curve
 from enc2dec.config import Config, TokenizerSettings
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError

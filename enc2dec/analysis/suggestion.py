@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from enc2dec.analysis.sweep import BARS, Curve
+from enc2dec.analysis.curve import BARS, Curve
 
 FEWEST_MERGES = 100
 """With fewer, a BPE is little more than a character tokenizer."""

@@ -11,19 +11,17 @@ import numpy as np
 
 from enc2dec.config.styles import BpeRules, Tie
 from enc2dec.ragged import Ints, Ragged
+from enc2dec.tokenization.bpe.sizing import longest_token
 from enc2dec.tokenization.bpe.ties import TOOLS, Candidate, in_order
 from enc2dec.tokenization.bpe.trace import Trace
-from enc2dec.vocab import special_tokens
 
 Pair = tuple[int, int]
 
 SMALL = 30_000
 """Positions. A text with more has its ties worked out only when one is asked for."""
 BUDGET = 2_000_000
-"""The work allowed for one batch of ties, where reading one position costs 1."""
+"""The work allowed for one call, where reading one position costs 1."""
 STEP_COST, CANDIDATE_COST = 1500, 60
-# A merge that spells a special token takes that token's id, which is lower than any other.
-_SPECIAL_IDS = {token: at - 4 for at, token in enumerate(special_tokens(mask=False))}
 
 
 @dataclass(frozen=True)
@@ -36,8 +34,13 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Settled:
+    """The ties that one call had the budget for."""
+
     verdicts: tuple[Verdict, ...]
+
+
+Batch = Settled
 
 
 def tied_steps(trace: Trace, steps: int) -> Ints:
@@ -45,14 +48,14 @@ def tied_steps(trace: Trace, steps: int) -> Ints:
     return np.flatnonzero(trace.rivals[:steps, 0, 2] == trace.counts[:steps])
 
 
-def settle_ties(trace: Trace, weights: Ints, rules: BpeRules, asked: int | None = None) -> Batch:
+def settle_ties(trace: Trace, weights: Ints, rules: BpeRules, asked: int | None = None) -> Settled:
     """The tie at step `asked`, or a small text's first, and as many later as the budget allows.
 
     `weights` are the counts of the distinct words.
     """
     small = len(trace.swallowed_at) <= SMALL
     if asked is None and not small:
-        return Batch(())
+        return Settled(())
     # Most who open the page never reach a late tie, and a large corpus's page is slow already.
     budget = BUDGET // 5 if asked is None else BUDGET if small else BUDGET // 2
     verdicts, spent, count = [], 0, None
@@ -63,23 +66,21 @@ def settle_ties(trace: Trace, weights: Ints, rules: BpeRules, asked: int | None 
         if trace.counts[step] != count:
             count, part, part_weights = trace.counts[step], trace, weights
         spent += len(part.swallowed_at) + STEP_COST
-        pairs, words = _level_pairs(part, part_weights, step, rules.max_token_length)
+        pairs, words = _level_pairs(part, part_weights, step, longest_token(rules))
         # A new pair is never more frequent than the one whose place it takes. So until the winning
         # count falls, only the words that hold one of these pairs need be read again.
         part, part_weights = _only(part, words), part_weights[words]
         spent += CANDIDATE_COST * len(pairs)
         verdicts.append(Verdict(step, len(pairs), _picks(trace.symbols, pairs)))
-    return Batch(tuple(verdicts))
+    return Settled(tuple(verdicts))
 
 
-def _level_pairs(
-    trace: Trace, weights: Ints, step: int, longest: int | None
-) -> tuple[list[Pair], Ints]:
+def _level_pairs(trace: Trace, weights: Ints, step: int, longest: int) -> tuple[list[Pair], Ints]:
     """The pairs with the winning count, in the order first seen, and the words that hold them."""
     words = trace.words_after(step)
     word_of = np.repeat(np.arange(len(words)), words.lengths)
     places = np.flatnonzero(word_of[:-1] == word_of[1:])
-    if longest:
+    if longest < len(trace.swallowed_at):  # or no pair could be too long
         starts = np.append(np.flatnonzero(trace.swallowed_at >= step), len(trace.swallowed_at))
         places = places[starts[places + 2] - starts[places] <= longest]
     keys = words.ids[places].astype(np.int64) << 32 | words.ids[places + 1]
@@ -98,11 +99,5 @@ def _only(trace: Trace, words: Ints) -> Trace:
 
 
 def _picks(symbols: Sequence[str], pairs: list[Pair]) -> dict[Tie, Pair]:
-    def number(symbol: int) -> int:
-        return _SPECIAL_IDS.get(symbols[symbol], symbol)
-
-    tied = [
-        Candidate(symbols[left], symbols[right], (number(left), number(right)), seen)
-        for seen, (left, right) in enumerate(pairs)
-    ]
+    tied = [Candidate.of(symbols, *pair, seen) for seen, pair in enumerate(pairs)]
     return {rule: pairs[in_order(tied, rule)[0].position] for rule in TOOLS}

@@ -1,5 +1,11 @@
-"""From ids to tensors: limits, orders, the epoch's plan, collation and loaders.
+"""From ids to tensors. Read the files in the order that a pair meets them:
 
-Only `batch.py`, `epochs.py`, `loader.py` and `resident.py` need torch. All the rest is NumPy, so a
-page never waits for it.
+    sequences.py             its ids, and the markers that its tokenizers ask for
+    limits.py, fit.py        what the length limits leave of it
+    orders.py, budget.py     its place in the epoch, and where each batch ends
+    plan.py                  all of that for a whole epoch, from lengths alone
+    rows.py, collate.py      the shift, and then the padding
+    batch.py, loader.py      tensors, masks and the DataLoader
+
+The plan and the padding are NumPy, so a page never waits for torch.
 """

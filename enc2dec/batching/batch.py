@@ -62,7 +62,7 @@ class Batch(Pictured):
         src, trg_in, trg_out = (ids.T.contiguous() for ids in (self.src, self.trg_in, self.trg_out))
         layout = replace(self.layout, time_major=False)
         turned = replace(self, src=src, trg_in=trg_in, trg_out=trg_out, layout=layout)
-        return turned._labelled(self._tokenizers)
+        return turned._labelled(self.tokenizers)
 
     @property
     def src_mask(self) -> Tensor:
@@ -109,10 +109,14 @@ class Batch(Pictured):
 
     def _each(self, change: Callable[[Tensor], Tensor]) -> Self:
         tensors = {name: change(getattr(self, name)) for name in FIELDS}
-        return type(self)(**tensors, layout=self.layout)._labelled(self._tokenizers)
+        return type(self)(**tensors, layout=self.layout)._labelled(self.tokenizers)
 
     @property
     def _tokenizers(self) -> Tokenizers | None:
+        return self.tokenizers
+
+    @property
+    def tokenizers(self) -> Tokenizers | None:
         """Its loader's, with which a notebook names and colours the ids."""
         return _labels.get(self)
 

@@ -78,20 +78,18 @@ def gather(rows: Rows, chosen: Ints) -> Arrays:
 
 def _padded(lane: Lane, chosen: Ints, shifts: tuple[int, ...]) -> tuple[Ints, list[Ints]]:
     """Each row is a window on the flat ids. What it shows of its neighbours becomes padding."""
-    lengths, starts, width = (
-        lane.lengths[chosen],
-        lane.starts[chosen],
-        int(lane.widths[chosen].max()),
-    )
+    lengths, starts = lane.lengths[chosen], lane.starts[chosen]
+    width = int(lane.widths[chosen].max())
     if lane.left:
         starts -= width - lengths
     windows, real = _windows(lane.ids, width), _real(lengths, width, lane.left)
     tensors: list[Ints] = []
     for shift in shifts:
         cells = windows[shift:][starts]
+        # This is np.where(real, cells, pad), but several times faster, having no branch.
         if lane.pad:
             cells -= lane.pad
-        cells *= real  # several times faster than np.where, having no branch
+        cells *= real
         if lane.pad:
             cells += lane.pad
         tensors.append(cells.astype(np.int64))

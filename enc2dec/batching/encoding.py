@@ -11,15 +11,19 @@ from enc2dec.tokenization import Tokenizer
 from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
 
 
+def check_corpus(corpus: object) -> None:
+    if not isinstance(corpus, Corpus | Tokenised):
+        remedy = "Make one with read_corpus, Corpus.from_pairs or open_pack."
+        raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)
+
+
 def tokenizers_of(
     corpus: Corpus | Tokenised,
     src_tok: Tokenizer | CustomTokenizer | None,
     trg_tok: Tokenizer | CustomTokenizer | None,
 ) -> tuple[Tokenizer, Tokenizer]:
     """The two that are given. A pack has its own, and takes no others."""
-    if not isinstance(corpus, Corpus | Tokenised):
-        remedy = "Make one with read_corpus, Corpus.from_pairs or open_pack."
-        raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)
+    check_corpus(corpus)
     if isinstance(corpus, Corpus):
         if src_tok is None or trg_tok is None:
             remedy = "Pass both, from train_tokenizer or load_tokenizer. Only a pack has its own."

@@ -12,10 +12,8 @@ from enc2dec.config import BatchSettings
 from enc2dec.errors import Note
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import counted
-from enc2dec.tokenization.base import Template
 from enc2dec.tokenization.notes import note_on
-
-__all__ = ["Fit", "Losses", "apply_limits", "count_losses", "rounded_up"]
+from enc2dec.tokenization.records import Template
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,22 +35,24 @@ class Examples(Dataset[Arrays]):
     """A few flat arrays. A forked worker shares them, and a spawned one maps a pack's again."""
 
     def __init__(self, sequences: Sequences, fit: Fit, resident: bool = False) -> None:
+        self._count = len(sequences)
         self.rows: Rows | None = None
-        self._gather = partial(collate, sequences, fit)
-        if resident or not sequences.mapped:  # faster, but it brings every id into memory
+        self._line_of: Callable[[int], int]
+        if sequences.mapped and not resident:
+            self._gather, self._line_of = partial(collate, sequences, fit), sequences.line_of
+        else:  # faster, but it copies every id into memory, so a worker is sent only the copy
             self.rows = Rows.of(sequences, fit, np.arange(len(sequences)))
-            self._gather = partial(gather, self.rows)
-        self._count, self._left_out = len(sequences), np.flatnonzero((~fit.by_bin.kept)[fit.bins])
-        self._left_out_lines = sequences.lines[self._left_out]
+            self._gather, self._line_of = partial(gather, self.rows), sequences.lines.item
 
     def __len__(self) -> int:
         return self._count
 
     def __getitem__(self, example: int) -> Arrays:
-        examples = np.array([range(len(self))[example]])
-        for line in self._left_out_lines[self._left_out == examples].tolist():
+        batch = self._gather(np.array([range(len(self))[example]]))
+        if not batch.trg_lengths[0]:  # the limits leave no cell of a pair that is left out
+            line = self._line_of(example)
             raise Enc2DecError("this pair is in no batch", "See loader.notes for why.", line=line)
-        return self._gather(examples)
+        return batch
 
     def __getitems__(self, examples: Ints) -> Arrays:
         """The DataLoader asks for all of a batch's rows at once, so no Python loop sees a row."""

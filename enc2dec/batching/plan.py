@@ -77,7 +77,7 @@ class EpochPlan:
         found = np.flatnonzero(self.batches.ids == example)
         if not len(found):
             return None
-        batch = int(np.searchsorted(self.batches.offsets, found[0], side="right")) - 1
+        batch = int(self.batches.rows_at(found)[0])
         return batch, int(found[0] - self.batches.offsets[batch])
 
     @cached_property

@@ -9,7 +9,7 @@ from enc2dec.batching.fit import Fit
 from enc2dec.batching.layout import Layout
 from enc2dec.batching.sequences import Sequences
 from enc2dec.ragged import Bools, Ints, Ragged
-from enc2dec.tokenization.base import Template
+from enc2dec.tokenization.records import Template
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,20 +46,18 @@ class Rows:
         markers, layout, fit = sequences.markers, fit.layout, fit.take(examples)
         shifted = Template((markers.start, *markers.trg.before), markers.trg.after)
         margin = int(max(fit.src_width.max(), fit.trg_width.max()))
-        src = _written(
+        src_ids, src_starts = _written(
             sequences.src_tokens, examples, markers.src, fit.src_cells, fit.src_has_end, margin
         )
-        trg = _written(
+        trg_ids, trg_starts = _written(
             sequences.trg_tokens, examples, shifted, fit.trg_cells + 1, fit.has_end, margin
         )
         # Under a limit too tight for all the closing markers, they must not replace the start.
-        trg[0][trg[1]] = markers.start
-        return cls(
-            Lane(*src, fit.src_cells, fit.src_width, markers.src_pad, layout.src_left),
-            Lane(*trg, fit.trg_cells, fit.trg_width, markers.trg_pad, layout.trg_left),
-            sequences.indices_of(examples),
-            layout,
-        )
+        trg_ids[trg_starts] = markers.start
+        src_pad, trg_pad = markers.src_pad, markers.trg_pad
+        src = Lane(src_ids, src_starts, fit.src_cells, fit.src_width, src_pad, layout.src_left)
+        trg = Lane(trg_ids, trg_starts, fit.trg_cells, fit.trg_width, trg_pad, layout.trg_left)
+        return cls(src, trg, sequences.indices_of(examples), layout)
 
 
 def _written(

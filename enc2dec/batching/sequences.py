@@ -13,7 +13,7 @@ from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Bools, Ints, Ragged
 from enc2dec.tokenization import Tokenizer
-from enc2dec.tokenization.base import Template
+from enc2dec.tokenization.records import Template
 
 CHUNK = 2**18
 """Lengths are read this many at a time, so that a large corpus takes little memory."""
@@ -42,7 +42,7 @@ class Markers:
                 cause = "the source vocabulary lacks <end>, so src_end cannot add it"
                 raise Enc2DecError(cause, "Turn src_end off, or use another tokenizer.")
             src = Template(src.before, (src_tok.eos_index,))
-        return cls(src_tok._fill, trg_tok._fill, start, src, trg)
+        return cls(src_tok.fill_index, trg_tok.fill_index, start, src, trg)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,9 @@ class Sequences:
     def indices_of(self, examples: Ints) -> Ints:
         return examples.astype(np.int64) if self.rows is None else self.rows[examples]
 
+    def line_of(self, example: int) -> int:
+        return int(self.lines[example])
+
     @cached_property
     def histogram(self) -> Histogram:
         return Histogram.of(map(self._keys, self._chunks))
@@ -112,28 +115,20 @@ class Sequences:
         return [slice(start, start + CHUNK) for start in range(0, len(self), CHUNK)]
 
     @cached_property
-    def src(self) -> Ragged:
-        """Each whole source, inside its tokenizer's template."""
-        return _wrapped(self.src_tokens, self.markers.src)
-
-    @cached_property
-    def trg(self) -> Ragged:
-        """Each whole target likewise, but for the last marker, which is its <end>."""
-        template = self.markers.trg
-        return _wrapped(self.trg_tokens, Template(template.before, template.after[:-1]))
-
-    @cached_property
     def src_cells(self) -> Ints:
         """The cells a whole source fills, with its markers."""
         return self.src_tokens.lengths_of(slice(None)) + len(self.markers.src)
 
     @cached_property
     def trg_cells(self) -> Ints:
-        """The cells a whole target fills: those of `trg`, and one for <start> or <end>."""
+        """The cells a whole target fills, with its markers. <start> and <end> count as one."""
         return self.trg_tokens.lengths_of(slice(None)) + len(self.markers.trg)
 
     def as_documents(self, width: int) -> "Sequences":
-        """Join neighbouring pairs into documents that fill at most `width` cells on either side."""
+        """Join neighbouring pairs into documents that fill at most `width` cells on either side.
+
+        No token is put between two sentences, so the ids stay where they are, even in a pack.
+        """
         markers = len(self.markers.src), len(self.markers.trg)
         starts = document_starts(self.histogram, self.bins, width, markers)
         return replace(
@@ -151,16 +146,3 @@ def is_empty(blank: Bools, src: Ragged, trg: Ragged) -> Bools:
     """A tokenizer may also leave nothing of a side that is not blank."""
     empty: Bools = blank | (src.lengths == 0) | (trg.lengths == 0)
     return empty
-
-
-def _wrapped(rows: Ragged, template: Template) -> Ragged:
-    """
-    >>> _wrapped(Ragged.from_lists([[7, 8], [9]]), Template((0,), (2,))).ids.tolist()
-    [0, 7, 8, 2, 0, 9, 2]
-    """
-    if not template:
-        return rows
-    places = [rows.offsets[:-1]] * len(template.before) + [rows.offsets[1:]] * len(template.after)
-    markers = np.tile([*template.before, *template.after], len(rows))
-    ids = np.insert(rows.ids, np.stack(places, axis=1).ravel(), markers)
-    return Ragged.from_lengths(ids, rows.lengths + len(template))

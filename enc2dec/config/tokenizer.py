@@ -5,6 +5,7 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from enc2dec.config.base import Count, DeviceName, PathText, Settings
+from enc2dec.config.kinds import KINDS, Kind
 from enc2dec.config.styles import (
     STYLES,
     Alphabet,
@@ -16,15 +17,12 @@ from enc2dec.config.styles import (
     Tie,
 )
 
-Kind = Literal["bpe", "word", "char", "sentencepiece"]
-
 DEFAULT_BPE_SIZE = 2000
-SUBWORD_KINDS = ("bpe", "sentencepiece")
+SUBWORD_KINDS = tuple(kind for kind, row in KINDS.items() if row.subwords)
 _ONLY_FOR = {
-    **dict.fromkeys(("style", "normalise", "splitting", "marker", "alphabet", "tie"), ("bpe",)),
-    "max_token_length": SUBWORD_KINDS,
-    "min_count": ("bpe", "word", "char"),
-    "model_type": ("sentencepiece",),
+    key: tuple(kind for kind in KINDS if key in KINDS[kind].settings)
+    for row in KINDS.values()
+    for key in row.settings
 }
 
 

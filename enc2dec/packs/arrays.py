@@ -81,7 +81,8 @@ class GrowingArray:
 
 
 def _header(array: Array) -> bytes:
-    """
+    """Not left to NumPy, whose padding has changed before: a pack's bytes must never change.
+
     >>> len(_header(Array(dtype="<u2"))), len(_header(Array(dtype="<i8", count=10**15)))
     (128, 128)
     """

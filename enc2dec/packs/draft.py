@@ -92,5 +92,5 @@ class Draft:
 
 def id_type(tok: Tokenizer) -> Dtype:
     """The narrowest that holds every id. An imported vocabulary may skip some."""
-    largest = max(tok.vocab.values())
+    largest = len(tok) - 1
     return "|u1" if largest < 2**8 else "<u2" if largest < 2**16 else "<i4"

@@ -5,6 +5,7 @@ not encode again, and a new vocabulary size does not train again.
 """
 
 from functools import partial
+from numbers import Integral
 from typing import TYPE_CHECKING, Unpack
 
 from enc2dec.analysis.coverage import Coverage, measure_coverage
@@ -21,7 +22,7 @@ from enc2dec.batching.plan import EpochPlan, plan_epoch
 from enc2dec.corpus.opening import open_corpus as open_corpus
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.memory import CostModel, EpochMemory, ModelSpec, cost_model
-from enc2dec.pipeline.encoding import Encoding, kept
+from enc2dec.pipeline.encoding import Encoding, once
 
 if TYPE_CHECKING:
     from enc2dec.batching.blocks import Blocks, Part, TextSource
@@ -47,7 +48,7 @@ class Pipeline(Encoding):
     def batch(self, number: int, epoch: int = 0) -> Arrays:
         """The loader's batch with this index, in NumPy."""
         plan = self.plan(epoch)
-        if not 0 <= number < len(plan):
+        if not (isinstance(number, Integral) and 0 <= number < len(plan)):
             remedy = f"Batches count from 0 to {len(plan) - 1}."
             raise Enc2DecError(f"there is no batch {number}", remedy)
         return collate(self.sequences, plan.fit, plan.batches[number])
@@ -79,7 +80,7 @@ class Pipeline(Encoding):
         src, trg = len(self.src_tok), len(self.trg_tok)
         return ModelSpec(**dict(self.config.model), src_vocab_size=src, trg_vocab_size=trg)
 
-    @kept
+    @once
     def cost(self) -> CostModel:
         """What any batch costs the model, on the device that the [memory] settings name."""
         return cost_model(self.spec, self.config.memory.device)

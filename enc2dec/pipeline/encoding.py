@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from enc2dec.batching.encoding import check_corpus
 from enc2dec.batching.sequences import Markers, Sequences
 from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import Config, TokenizerSettings
@@ -21,10 +22,10 @@ from enc2dec.tokenization.sides import Encoded, Side, encode_sides, learn_sides
 from enc2dec.tokenization.training import slow_settings
 
 if TYPE_CHECKING:
-    kept = cached_property
+    once = cached_property
 else:
 
-    class kept(cached_property):
+    class once(cached_property):
         """Python 3.11's own has one lock for all instances, so visitors would train in turn."""
 
         def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -47,9 +48,14 @@ class Encoding:
         _stages: Stages | None = None,
         _train_ahead: bool = True,
     ) -> None:
+        """The app shares `_stages` among its visitors. For the one pipeline that its first paint
+        waits for, it turns off `_train_ahead`, so that BPE stops at the size that was asked for.
+        """
         if not isinstance(config, Config | None):
             remedy = "Make one with Config(...) or Config.load(path)."
             raise Enc2DecError(f"{quoted(config)} is not a Config", remedy)
+        if corpus is not None:
+            check_corpus(corpus)
         self.config = config or Config()
         self._corpus, self._progress = corpus, progress
         self._given = [None if tok is None else as_tokenizer(tok) for tok in (src_tok, trg_tok)]
@@ -70,7 +76,7 @@ class Encoding:
             _train_ahead=self._train_ahead,
         )
 
-    @kept
+    @once
     def tokenised(self) -> Tokenised | None:
         """The pack that stands in for the text and the tokenizers, if there is one."""
         return tokenised_for(self.config, self._corpus, *self._given)
@@ -101,7 +107,7 @@ class Encoding:
             raise Enc2DecError(f"there is no side {quoted(name)}", 'It should be "src" or "trg".')
         return self._encoded.src if name == "src" else self._encoded.trg
 
-    @kept
+    @once
     def sequences(self) -> Sequences:
         settings = self.config.batching
         if self.tokenised:
@@ -119,7 +125,7 @@ class Encoding:
         """Every line's length in tokens at another size. For BPE, no line is encoded again."""
         found, settings = self.side(side), self.config.tokenizer
         other = settings.replace(vocab_size=vocab_size)
-        if found.trace is None or self._slow(other) != self._slow(settings):
+        if not found.run.reaches(other):
             return self.replace(tokenizer=other).side(side).ids.lengths
         lengths, rows = found.run.line_lengths(found.run.tokenizer(other)), len(self.corpus)
         return lengths[:rows] if side == "src" else lengths[-rows:]  # a shared run holds both
@@ -131,20 +137,18 @@ class Encoding:
             return self.tokenised.notes
         return (*self.corpus.notes, *self._encoded.notes(self.corpus.lines))
 
-    @kept
+    @once
     def _encoded(self) -> Encoded:
         corpus, settings = self.corpus, self.config.tokenizer
-        saved = (self._brought(0, settings.src_file), self._brought(1, settings.trg_file))
-        slow = (
-            TokenizerSettings(device=settings.device) if None not in saved else self._slow(settings)
-        )
-        key = (corpus.digest, slow, *(tok and tok._fingerprint for tok in saved))
-        task = partial(learn_sides, corpus.src, corpus.trg, slow, saved)
+        brought = (self._brought(0, settings.src_file), self._brought(1, settings.trg_file))
+        if None not in brought:  # nothing is trained, so no other setting matters
+            slow = TokenizerSettings(device=settings.device)
+        else:
+            slow = slow_settings(settings) if self._train_ahead else settings
+        key = (corpus.digest, slow, *(tok and tok.fingerprint for tok in brought))
+        task = partial(learn_sides, corpus.src, corpus.trg, slow, brought)
         runs = self._stages.get_slow(key, task, corpus.characters)
-        return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, saved))
-
-    def _slow(self, settings: TokenizerSettings) -> TokenizerSettings:
-        return slow_settings(settings) if self._train_ahead else settings
+        return self._stages.get((runs, settings), lambda: encode_sides(runs, settings, brought))
 
     def _brought(self, side: int, file: str | None) -> Tokenizer | None:
         if self._given[side] is not None or not file:

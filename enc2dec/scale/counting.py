@@ -1,23 +1,23 @@
 """The distinct words of a sharded corpus and their counts, in the order first seen."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 import numpy as np
 
 from enc2dec.config import TokenizerSettings
 from enc2dec.corpus.shards import Shard, ShardedCorpus
+from enc2dec.jit import load_numba
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
 from enc2dec.tokenization.backends import CPU, backend_for
 from enc2dec.tokenization.bpe.numbering import SLACK, Numbering
+from enc2dec.tokenization.recipes import word_recipe
 from enc2dec.tokenization.table import WordTable
-from enc2dec.tokenization.training import count_units
 from enc2dec.workers import INLINE, Workers
 
 NO_LINES = Ragged.from_lists([])
 COMPILE_ABOVE = 100_000
-"""Pairs."""
+"""Pairs. A larger corpus repays each worker for loading numba."""
 
 
 class WordCounts:
@@ -63,11 +63,9 @@ def count_words(
 ) -> list[WordTable]:
     """A table for each of `sides`, which are "src" or "trg". It says nothing of single lines."""
     workers, totals = workers_for(settings, workers), [WordCounts() for _ in sides]
-
     shared = (sides, settings, len(big) > COMPILE_ABOVE)
-    for tables in workers.map(
-        _count, big.shards, *shared, progress=progress, task="Counting words"
-    ):
+    counted = workers.map(_count, big.shards, *shared, progress=progress, task="Counting words")
+    for tables in counted:
         for total, table in zip(totals, tables, strict=True):
             total.add(table)
     return [total.table() for total in totals]
@@ -82,7 +80,7 @@ def _count(
     shard: Shard, sides: Sequence[str], settings: TokenizerSettings, large: bool
 ) -> list[WordTable]:
     if large and settings.kind == "bpe":
-        import_module("numba")  # no one shard pays for loading it, but all together do
-    corpus = shard.read()
-    tables = (count_units(getattr(corpus, side), settings) for side in sides)
+        load_numba()
+    corpus, recipe = shard.read(), word_recipe(settings.kind)
+    tables = (recipe.count(getattr(corpus, side), settings, silent) for side in sides)
     return [WordTable(table.points, table.counts, NO_LINES) for table in tables]

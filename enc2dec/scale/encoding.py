@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 
 from enc2dec.batching.sequences import is_empty
 from enc2dec.config import TokenizerSettings
 from enc2dec.corpus.shards import Shard, ShardedCorpus
+from enc2dec.jit import load_numba
 from enc2dec.progress import Progress
 from enc2dec.ragged import Bools, Ints, Lengths, Ragged, narrowed
 from enc2dec.scale.counting import COMPILE_ABOVE, workers_for
@@ -46,7 +46,7 @@ def _encode(
     shard: Shard, toks: Sequence[Tokenizer], device: str, large: bool, keep_ids: bool, start: int
 ) -> EncodedShard:
     if large and any(tok.kind == "bpe" for tok in toks):
-        import_module("numba")  # no one shard pays for loading it, but all together do
+        load_numba()
     corpus, rows = shard.read(), slice(max(0, start - shard.start), None)
     lines, texts = corpus.lines[rows], (corpus.src[rows], corpus.trg[rows])
     src, trg = (tok.encode_all(text, device=device) for tok, text in zip(toks, texts, strict=True))

@@ -17,13 +17,12 @@ from enc2dec.progress import Progress, silent
 from enc2dec.scale.encoding import encode_shards
 from enc2dec.scale.tokenizers import tokenizers_for
 from enc2dec.text import quoted
-from enc2dec.tokenization import CustomTokenizer, Tokenizer, load_tokenizer
-from enc2dec.tokenization.custom import as_tokenizer
+from enc2dec.tokenization import CustomTokenizer, Tokenizer
+from enc2dec.tokenization.brought import Brought, given_or_named
 from enc2dec.workers import Workers, open_workers
 
 READ_WHOLE = 2**25
 """Up to this many bytes of files, a training script reads the text in place of packing it."""
-Brought = tuple[Tokenizer | None, Tokenizer | None]
 
 
 def pack_corpus(
@@ -73,15 +72,12 @@ def bring(
     """The tokenizers that need no training. It refuses what it can before any text is read."""
     for path in filter(is_pack, config.corpus.paths):
         raise Enc2DecError("this is a pack already", "Name the text that it came from.", path)
-
-    def one(tok: Tokenizer | CustomTokenizer | None, file: str | None) -> Tokenizer | None:
-        found = as_tokenizer(tok) if tok is not None else load_tokenizer(file) if file else None
-        if found is not None and found.kind == "custom":
-            cause = "a custom tokenizer is code, so a pack cannot hold it"
-            raise Enc2DecError(cause, "Use make_loader on the text, or a tokenizer from a file.")
-        return found
-
-    return one(src_tok, config.tokenizer.src_file), one(trg_tok, config.tokenizer.trg_file)
+    src = given_or_named(src_tok, config.tokenizer.src_file)
+    trg = given_or_named(trg_tok, config.tokenizer.trg_file)
+    if any(tok is not None and tok.kind == "custom" for tok in (src, trg)):
+        cause = "a custom tokenizer is code, so a pack cannot hold it"
+        raise Enc2DecError(cause, "Use make_loader on the text, or a tokenizer from a file.")
+    return src, trg
 
 
 def write_pack(

@@ -7,17 +7,17 @@ from enc2dec.corpus.shards import ShardedCorpus
 from enc2dec.errors import Note
 from enc2dec.progress import Progress, labelled, silent
 from enc2dec.scale.counting import WordCounts, count_words
-from enc2dec.tokenization import Tokenizer, load_tokenizer
+from enc2dec.tokenization import CustomTokenizer, Tokenizer
 from enc2dec.tokenization.backends import CPU, backend_for, stays_on_cpu
-from enc2dec.tokenization.custom import CustomTokenizer, as_tokenizer
-from enc2dec.tokenization.sentencepiece import train_sentencepiece
+from enc2dec.tokenization.brought import given_or_named
+from enc2dec.tokenization.recipes import FromLines, recipe_for
 from enc2dec.tokenization.training import check_size, learn_from
 from enc2dec.workers import INLINE, Workers
 
 Given = tuple[Tokenizer | CustomTokenizer | None, Tokenizer | CustomTokenizer | None]
 SIDES = ("src", "trg")
-SENTENCEPIECE_CHARACTERS = 25_000_000
-"""The library holds its whole text, at some 30 bytes a character. More than this is sampled."""
+SAMPLED_ABOVE = 25_000_000
+"""Characters. SentencePiece holds its whole text, at some 30 bytes for each."""
 _LABELS = {("src",): "Source", ("trg",): "Target"}
 
 
@@ -30,11 +30,8 @@ def tokenizers_for(
 ) -> tuple[Tokenizer, Tokenizer]:
     """The `src_tok` and `trg_tok` of a Pipeline: given, loaded from their files, or trained."""
     files = (settings.src_file, settings.trg_file)
-    toks = {
-        side: load_tokenizer(file or "") if tok is None else as_tokenizer(tok)
-        for side, tok, file in zip(SIDES, given, files, strict=True)
-        if tok is not None or file
-    }
+    brought = zip(SIDES, map(given_or_named, given, files), strict=True)
+    toks = {side: tok for side, tok in brought if tok is not None}
     missing = tuple(side for side in SIDES if side not in toks)
     texts = [missing] if settings.shared and not toks else [(side,) for side in missing]
     for sides, tok in zip(texts, train_on(big, texts, settings, workers, progress), strict=True):
@@ -54,9 +51,9 @@ def train_on(
         return []
     check_size(settings)
     reports = [labelled(progress, _LABELS[text]) if text in _LABELS else progress for text in texts]
-    if settings.kind == "sentencepiece":
+    if isinstance(recipe := recipe_for(settings.kind), FromLines):
         return [
-            _sentencepiece(big, text, settings, workers, report)
+            _on_a_sample(recipe, big, text, settings, workers, report)
             for text, report in zip(texts, reports, strict=True)
         ]
     sides = [side for text in texts for side in text]
@@ -73,7 +70,8 @@ def device_notes(tok: Tokenizer, settings: TokenizerSettings) -> tuple[Note, ...
     return () if backend is CPU or tok.word_by_word else (stays_on_cpu(tok.kind, backend),)
 
 
-def _sentencepiece(
+def _on_a_sample(
+    recipe: FromLines,
     big: ShardedCorpus,
     sides: tuple[str, ...],
     settings: TokenizerSettings,
@@ -81,15 +79,15 @@ def _sentencepiece(
     progress: Progress,
 ) -> Tokenizer:
     characters = sum(big.characters[SIDES.index(side)] for side in sides)
-    count = max(1, len(big) * SENTENCEPIECE_CHARACTERS // characters)
+    count = max(1, len(big) * SAMPLED_ABOVE // characters)
     sample = big.sample(count, 0, workers, progress)
     texts = [text for side in sides for text in getattr(sample, side)]
     if len(sample) == len(big):
-        return train_sentencepiece(texts, settings, progress)
-    tok = train_sentencepiece(texts, settings, progress, sample.lines.tolist() * len(sides))
+        return recipe.train(texts, settings, progress)
+    tok = recipe.train(texts, settings, progress, sample.lines.tolist() * len(sides))
     message = (
-        f"SentencePiece learnt from a seeded sample of {len(sample):,} of the {len(big):,} pairs, "
-        f"as it holds its text in memory and is given {SENTENCEPIECE_CHARACTERS:,} characters."
+        f"{recipe.library} learnt from a seeded sample of {len(sample):,} of the {len(big):,} "
+        f"pairs, as it holds its text in memory and is given {SAMPLED_ABOVE:,} characters."
     )
     tok.notes += (Note(message, "sampled"),)
     return tok

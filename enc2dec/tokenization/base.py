@@ -1,12 +1,11 @@
 """The interface that every tokenizer shares.
 
 A kind says how text splits into words, how one word becomes ids and how tokens join again.
-Everything else follows from those three.
+Everything else follows from those three, and from the vocabulary's side of it in `ids.py`.
 """
 
 import hashlib
 import json
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -21,11 +20,12 @@ from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
 from enc2dec.text import quoted
 from enc2dec.tokenization.backends import CPU, Backend, backend_for
-from enc2dec.tokenization.records import Piece as Piece
+from enc2dec.tokenization.ids import TokenIds, as_ids, needed
+from enc2dec.tokenization.records import Piece
 from enc2dec.tokenization.records import Template as Template
 from enc2dec.tokenization.shown import Tokenization
 from enc2dec.tokenization.table import WordTable, as_texts
-from enc2dec.vocab import END, IGNORE_INDEX, MASK, PAD, START, UNK, Vocabulary
+from enc2dec.vocab import END, IGNORE_INDEX, START, Vocabulary
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 FORMAT, VERSION = "enc2dec-tokenizer", 1
 
 
-class Tokenizer(ABC):
+class Tokenizer(TokenIds, ABC):
     """Made by `train_tokenizer` or `load_tokenizer`, and never changed afterwards."""
 
     kind: ClassVar[str]
@@ -41,25 +41,8 @@ class Tokenizer(ABC):
     """Whether a line's ids are those of its words. If not, it must be given whole lines."""
 
     def __init__(self, vocabulary: Vocabulary, notes: Iterable[Note] = ()) -> None:
-        self._vocabulary = vocabulary
+        super().__init__(vocabulary)
         self.notes = tuple(notes)
-        self.padding_index = vocabulary.ids.get(PAD)
-        self.bos_index = vocabulary.ids.get(START)
-        self.eos_index = vocabulary.ids.get(END)
-        self.unk_index = vocabulary.ids.get(UNK)
-        self.mask_index = vocabulary.ids.get(MASK)
-        self.decoder_start_index = self.bos_index
-        self.src_template = Template()
-
-    @property
-    def trg_template(self) -> Template:
-        """The source's template, but a target always needs something that says "stop"."""
-        before, after = self.src_template.before, self.src_template.after
-        if after or self.eos_index is None:
-            return self.src_template
-        return Template(
-            tuple(i for i in before if i != self.decoder_start_index), (self.eos_index,)
-        )
 
     @abstractmethod
     def pieces(self, text: str) -> list[Piece]:
@@ -78,34 +61,8 @@ class Tokenizer(ABC):
     def _fields(self) -> dict[str, Any]:
         """What a saved file must hold to make this tokenizer again."""
 
-    @cached_property
-    def vocab(self) -> dict[str, int]:
-        """Token to id. It is a copy: changing it does not change the tokenizer."""
-        return dict(self._vocabulary.ids)
-
-    @property
-    def vocab_size(self) -> int:
-        return len(self._vocabulary)
-
-    def __len__(self) -> int:
-        return self.vocab_size
-
     def __repr__(self) -> str:
         return f"<{self.kind} tokenizer of {len(self):,} tokens>"
-
-    def token_to_id(self, token: str) -> int:
-        """A token's id, or the id of <unk>."""
-        index = self._vocabulary.ids.get(token)
-        return self._needed(self.unk_index, UNK, quoted(token)) if index is None else index
-
-    def id_to_token(self, index: SupportsIndex) -> str:
-        return self._vocabulary.token(_whole_number(index))
-
-    def tokens_to_ids(self, tokens: Iterable[str]) -> list[int]:
-        return [self.token_to_id(token) for token in tokens]
-
-    def ids_to_tokens(self, ids: Iterable[SupportsIndex]) -> list[str]:
-        return [self.id_to_token(index) for index in ids]
 
     def tokenize(self, text: str) -> list[str]:
         return self.ids_to_tokens(self.encode(text))
@@ -130,9 +87,9 @@ class Tokenizer(ABC):
         """A text's ids. No marker is added unless asked, and "<end>" in the text is just text."""
         ids = [index for word in self._split(one_text(text)) for index in self._encode_word(word)]
         if with_bos:
-            ids.insert(0, self._needed(self.bos_index, START, "with_bos"))
+            ids.insert(0, needed(self.bos_index, START, "with_bos"))
         if with_eos:
-            ids.append(self._needed(self.eos_index, END, "with_eos"))
+            ids.append(needed(self.eos_index, END, "with_eos"))
         if as_tensor:
             import torch
 
@@ -172,24 +129,19 @@ class Tokenizer(ABC):
         if dim not in (0, 1):
             raise Enc2DecError(f"dim cannot be {quoted(dim)}", "It should be 0 or 1.")
         ids, place = self.encode_all(texts, device=device), backend_for(device).device
-        width = int(ids.lengths.max(initial=0))
-        cells = torch.from_numpy(ids.padded(np.arange(len(ids)), ids.lengths, self._fill, width))
+        rows, width = np.arange(len(ids)), int(ids.lengths.max(initial=0))
+        cells = torch.from_numpy(ids.padded(rows, ids.lengths, self.fill_index, width))
         cells, lengths = cells.to(place), torch.from_numpy(ids.lengths).to(place)
         return cells.T.contiguous() if dim else cells, lengths
 
     def decode(self, ids: Iterable[SupportsIndex], skip_special: bool = True) -> str:
         """Ids as text. <unk> is never skipped: it stands for text that was lost."""
-        if not isinstance(ids, Iterable):
-            raise Enc2DecError(f"{quoted(ids)} is not a list of ids", "Pass one row, such as [5].")
         skipped = self._markers | {IGNORE_INDEX} if skip_special else set()
-        return self._join(
-            [self.id_to_token(i) for i in map(_whole_number, ids) if i not in skipped]
-        )
+        return self._join([self._vocabulary.token(i) for i in as_ids(ids) if i not in skipped])
 
     def at_size(self, vocab_size: int) -> "Tokenizer":
-        cause = (
-            f"only a BPE trained here can be cut to another size, not this {self.kind} tokenizer"
-        )
+        cause = "only a BPE trained here can be cut to another size, "
+        cause += f"not this {self.kind} tokenizer"
         raise Enc2DecError(cause, "Train one with the vocab_size that you want.")
 
     def to_json(self) -> str:
@@ -205,27 +157,14 @@ class Tokenizer(ABC):
         write_files({path: json.dumps(self._vocabulary.ids)})
 
     @cached_property
-    def _fingerprint(self) -> str:
+    def fingerprint(self) -> str:
         """Equal for two tokenizers only if either can stand in for the other in a cache."""
-        content = "".join([self.to_json(), *self.notes])
-        return hashlib.sha256(content.encode("utf-8", "surrogatepass")).hexdigest()
+        content = json.dumps([self.kind, self._fields(), self.notes])
+        return hashlib.sha256(content.encode()).hexdigest()
 
     @property
-    def _markers(self) -> set[int | None]:
-        own = {self.padding_index, self.bos_index, self.eos_index, self.mask_index}
-        return own | {*self.src_template.before, *self.src_template.after}
-
-    @property
-    def _fill(self) -> int:
-        fill = self.eos_index if self.padding_index is None else self.padding_index
-        return self._needed(fill, PAD, "padding")
-
-    @staticmethod
-    def _needed(index: int | None, token: str, purpose: str) -> int:
-        if index is None:
-            cause = f"this vocabulary has no {token}, which is needed for {purpose}"
-            raise Enc2DecError(cause, f"Do without that, or use a tokenizer that has {token}.")
-        return index
+    def _fingerprint(self) -> str:
+        return self.fingerprint
 
 
 def one_text(text: object) -> str:
@@ -233,11 +172,3 @@ def one_text(text: object) -> str:
         remedy = "Pass one string, or use encode_all for many."
         raise Enc2DecError(f"{quoted(text)} is not text", remedy)
     return text
-
-
-def _whole_number(index: SupportsIndex) -> int:
-    try:
-        return operator.index(index)
-    except TypeError:
-        remedy = "Pass whole numbers, one row of a batch at a time."
-        raise Enc2DecError(f"{quoted(index)} is not an id", remedy) from None

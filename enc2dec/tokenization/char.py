@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from enc2dec.config import TokenizerSettings
 from enc2dec.progress import Progress
-from enc2dec.tokenization.backends import Backend
-from enc2dec.tokenization.base import Piece
-from enc2dec.tokenization.lookup import LookupTokenizer
+from enc2dec.tokenization.backends import Backend, backend_for
+from enc2dec.tokenization.lookup import LookupRecipe, LookupTokenizer
+from enc2dec.tokenization.records import Piece
 from enc2dec.tokenization.table import WordTable
 
 
@@ -24,3 +25,15 @@ class CharTokenizer(LookupTokenizer):
 
     def _join(self, tokens: list[str]) -> str:
         return "".join(tokens)
+
+
+class CharRecipe(LookupRecipe):
+    tokenizer = CharTokenizer
+
+    def count(
+        self, texts: Sequence[str], settings: TokenizerSettings, progress: Progress
+    ) -> WordTable:
+        return backend_for(settings.device).scan_characters(texts, progress)
+
+
+RECIPE = CharRecipe()

@@ -36,7 +36,7 @@ class _Adapter(LineTokenizer):
     def __init__(self, custom: CustomTokenizer) -> None:
         super().__init__(Vocabulary.from_word2id(custom.vocab))
         self._custom, self._known = custom, set(self._vocabulary.ids.values())
-        self._fingerprint = secrets.token_hex()  # code cannot be compared, so it equals no other
+        self.fingerprint = secrets.token_hex()  # code cannot be compared, so it equals no other
         for name in SPECIAL_IDS:
             setattr(self, name, self._special(name, getattr(self, name)))
         self.decoder_start_index = self._special("decoder_start_index", self.bos_index)

@@ -1,11 +1,13 @@
 """What word and character tokenizers share: each unit has one id, or it is <unk>."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from enc2dec.config import TokenizerSettings
 from enc2dec.errors import Note
 from enc2dec.tokenization.base import Tokenizer
+from enc2dec.tokenization.bpe.trace import Trace
+from enc2dec.tokenization.imported.document import Fields, required
+from enc2dec.tokenization.recipes import FromWords
 from enc2dec.tokenization.table import WordTable
 from enc2dec.vocab import Vocabulary, choose, room_left, special_tokens
 
@@ -14,8 +16,29 @@ class LookupTokenizer(Tokenizer):
     def _encode_word(self, word: str) -> list[int]:
         return [self.token_to_id(word)]
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self) -> Fields:
         return {"vocab": self._vocabulary.ids}
+
+
+class LookupRecipe(FromWords):
+    """Only the counting is slow. Which units get an id is decided afterwards."""
+
+    tokenizer: type[LookupTokenizer]
+
+    def slow_settings(self, settings: TokenizerSettings) -> TokenizerSettings:
+        return settings.replace(vocab_size=None, min_count=None, order="frequency", mask=False)
+
+    def build(
+        self, table: WordTable, trace: Trace | None, settings: TokenizerSettings
+    ) -> Tokenizer:
+        return self.tokenizer(*build_vocabulary(table, settings))
+
+    def load(self, fields: Fields) -> Tokenizer:
+        return self.tokenizer(saved_vocabulary(fields))
+
+
+def saved_vocabulary(fields: Fields) -> Vocabulary:
+    return Vocabulary.from_word2id(required(fields, "vocab", dict))
 
 
 def build_vocabulary(

@@ -29,7 +29,7 @@ class Unknown:
 
     @classmethod
     def of(cls, ids: Ragged, unk_index: int | None, lines: Ints) -> Self:
-        rows = np.searchsorted(ids.offsets, np.flatnonzero(ids.ids == unk_index), side="right") - 1
+        rows = ids.rows_with(unk_index)
         return cls(len(rows), len(ids.ids), lines[np.unique(rows)])
 
 

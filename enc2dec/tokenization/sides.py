@@ -1,4 +1,4 @@
-"""Tokenizers for both sides of a corpus: separate, shared, or saved earlier."""
+"""Tokenizers for both sides of a corpus: separate, shared, or brought from elsewhere."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +13,10 @@ from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.backends import backend_for
 from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.bpe.trace import Trace
+from enc2dec.tokenization.brought import Brought
 from enc2dec.tokenization.notes import Unknown, side_notes
 from enc2dec.tokenization.table import WordTable
 from enc2dec.tokenization.training import Run, learn, run_on_cpu
-
-Saved = tuple[Tokenizer | None, Tokenizer | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +56,7 @@ class Side:
     @cached_property
     def unknown_rows(self) -> Ints:
         """The row of every <unk>, so a row appears once for each that it holds."""
-        cells = np.flatnonzero(self.ids.ids == self.tok.unk_index)
-        return np.searchsorted(self.ids.offsets, cells, side="right") - 1
+        return self.ids.rows_with(self.tok.unk_index)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +77,15 @@ def learn_sides(
     src: Sequence[str],
     trg: Sequence[str],
     settings: TokenizerSettings,
-    saved: Saved,
+    brought: Brought,
     progress: Progress,
 ) -> Runs:
     """The slow stage: all that has to read the whole text."""
-    if settings.shared and saved == (None, None):
+    if settings.shared and brought == (None, None):
         run, finished = _learn([*src, *trg], settings, None, progress)
         return Runs(run, run, (finished, finished))
-    src_run, src_finished = _learn(src, settings, saved[0], labelled(progress, "Source"))
-    trg_run, trg_finished = _learn(trg, settings, saved[1], labelled(progress, "Target"))
+    src_run, src_finished = _learn(src, settings, brought[0], labelled(progress, "Source"))
+    trg_run, trg_finished = _learn(trg, settings, brought[1], labelled(progress, "Target"))
     return Runs(src_run, trg_run, (src_finished, trg_finished))
 
 
@@ -118,12 +116,12 @@ def _inside_a_line(table: WordTable, tok: Tokenizer, progress: Progress) -> Ragg
     return tok.encode_all([space + word for word in table.words], progress=progress)
 
 
-def encode_sides(runs: Runs, settings: TokenizerSettings, saved: Saved) -> Encoded:
+def encode_sides(runs: Runs, settings: TokenizerSettings, brought: Brought) -> Encoded:
     backend = backend_for(settings.device)
 
     def encode(run: Run, at: int) -> Side:
         if done := runs.finished[at]:
-            return Side(done.tok, done.ids, run, done.word_ids, brought=saved[at] is not None)
+            return Side(done.tok, done.ids, run, done.word_ids, brought=brought[at] is not None)
         tok = run.tokenizer(settings)
         word_ids = run.word_ids(tok, backend)
         return Side(tok, backend.expand(run.table, word_ids), run, word_ids)

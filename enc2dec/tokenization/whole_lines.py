@@ -5,14 +5,13 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from enc2dec.devices import Device
 from enc2dec.errors import Enc2DecWarning
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ragged
 from enc2dec.tokenization.backends import CPU, backend_for, stays_on_cpu
-from enc2dec.tokenization.base import Piece, Tokenizer
+from enc2dec.tokenization.base import Tokenizer
+from enc2dec.tokenization.records import Piece
 from enc2dec.tokenization.spans import Spelling, find_spans
 from enc2dec.tokenization.table import as_texts
 
@@ -40,14 +39,12 @@ class LineTokenizer(Tokenizer):
         """Many texts' ids, a few thousand lines at a time, so that progress can be told."""
         if (backend := backend_for(device)) is not CPU:
             warnings.warn(stays_on_cpu(self.kind, backend), Enc2DecWarning, stacklevel=2)
-        lines, parts = as_texts(texts), [Ragged.from_lists([])]
+        lines, parts = as_texts(texts), []
         for start in range(0, len(lines), LINES_AT_ONCE):
             progress("Encoding", start / len(lines))
-            parts.append(
-                Ragged.from_lists(self._encode_lines(lines[start : start + LINES_AT_ONCE]))
-            )
-        ids, lengths = [part.ids for part in parts], [part.lengths for part in parts]
-        return Ragged.from_lengths(np.concatenate(ids), np.concatenate(lengths))
+            encoded = self._encode_lines(lines[start : start + LINES_AT_ONCE])
+            parts.append(Ragged.from_lists(encoded))
+        return Ragged.concatenate(parts)
 
     def _split(self, text: str) -> list[str]:
         return [text]

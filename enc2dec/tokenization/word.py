@@ -1,13 +1,24 @@
 """One token per word, split by NLTK: short sequences, and <unk> for every word never seen."""
 
 import re
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache, partial
 from typing import Any
 
+from enc2dec.config import TokenizerSettings
 from enc2dec.errors import Note
-from enc2dec.tokenization.base import Piece
-from enc2dec.tokenization.lookup import LookupTokenizer
+from enc2dec.progress import Progress
+from enc2dec.tokenization.backends import backend_for
+from enc2dec.tokenization.bpe.trace import Trace
+from enc2dec.tokenization.imported.document import Fields, required
+from enc2dec.tokenization.lookup import (
+    LookupRecipe,
+    LookupTokenizer,
+    build_vocabulary,
+    saved_vocabulary,
+)
+from enc2dec.tokenization.records import Piece
+from enc2dec.tokenization.table import WordTable
 from enc2dec.vocab import Vocabulary
 
 _QUOTE = re.compile("\"|``|''")
@@ -98,5 +109,25 @@ class WordTokenizer(LookupTokenizer):
     def _join(self, tokens: list[str]) -> str:
         return " ".join(tokens)
 
-    def _fields(self) -> dict[str, Any]:
+    def _fields(self) -> Fields:
         return {"lowercase": self.lowercase, **super()._fields()}
+
+
+class WordRecipe(LookupRecipe):
+    def count(
+        self, texts: Sequence[str], settings: TokenizerSettings, progress: Progress
+    ) -> WordTable:
+        split = partial(split_words, lowercase=settings.lowercase)
+        return backend_for(settings.device).scan(texts, split, progress)
+
+    def build(
+        self, table: WordTable, trace: Trace | None, settings: TokenizerSettings
+    ) -> WordTokenizer:
+        return WordTokenizer(*build_vocabulary(table, settings), lowercase=settings.lowercase)
+
+    def load(self, fields: Fields) -> WordTokenizer:
+        vocabulary = saved_vocabulary(fields)
+        return WordTokenizer(vocabulary, lowercase=required(fields, "lowercase", bool))
+
+
+RECIPE = WordRecipe()

@@ -38,7 +38,7 @@ def test_merged_counts_train_what_a_pipeline_trains(corpus, settings):
 
 
 def test_sentencepiece_says_when_it_learns_from_a_sample(corpus, monkeypatch):
-    monkeypatch.setattr(tokenizers, "SENTENCEPIECE_CHARACTERS", 2000)
+    monkeypatch.setattr(tokenizers, "SAMPLED_ABOVE", 2000)
     settings = TokenizerSettings(kind="sentencepiece", vocab_size=100)
     one, other = (tokenizers_for(ShardedCorpus.of(corpus, rows), settings)[0] for rows in (7, 99))
     whole = train_tokenizer(corpus.src, "sentencepiece", 100)

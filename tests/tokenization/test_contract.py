@@ -1,6 +1,7 @@
 """What every kind of tokenizer must do."""
 
 import pickle
+import warnings
 from types import MappingProxyType
 
 import numpy as np
@@ -10,7 +11,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from enc2dec import Config, Corpus, Enc2DecError, Pipeline, load_tokenizer, train_tokenizer
-from enc2dec.tokenization.bpe.tokenizer import BYTES
+from enc2dec.config import TokenizerSettings
+from enc2dec.config.kinds import KINDS as TABLE
+from enc2dec.corpus.shards import ShardedCorpus
+from enc2dec.scale import tokenizers_for
+from enc2dec.tokenization.bpe.sizing import BYTES
 from enc2dec.tokenization.custom import as_tokenizer
 from tests.tokenization.imported.models import BART, BERT, GPT2, T5, model
 
@@ -28,9 +33,7 @@ ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=30)
 KINDS = {
     "bpe": {"kind": "bpe", "vocab_size": 600},
     "bpe-mask": {"kind": "bpe", "vocab_size": 600, "mask": True},
-    "word": {"kind": "word"},
     "word-lower": {"kind": "word", "lowercase": True, "min_count": 2},
-    "char": {"kind": "char"},
     **{
         style: {"style": style, "vocab_size": 500}
         for style in ("metaspace", "gpt2", "char-bpe", "subword-nmt")
@@ -38,6 +41,8 @@ KINDS = {
     "spm-unigram": {"kind": "sentencepiece", "vocab_size": 300},
     "spm-bpe": {"kind": "sentencepiece", "model_type": "bpe", "vocab_size": 300, "mask": True},
 }
+# Every other row of the table of kinds, so a new kind is held to all of this.
+KINDS |= {kind: {"kind": kind} for kind in TABLE if kind not in ("bpe", "sentencepiece")}
 FILES = [
     "sentencepiece/sp_regularization.model",
     "subword_nmt/bpe.ref",
@@ -165,11 +170,32 @@ def test_a_wrong_id_is_an_error(tok, ids):
         tok.decode(ids)
 
 
-@pytest.mark.parametrize("kind", ["bpe", "word", "char", "sentencepiece"])
+@pytest.mark.parametrize("one", [5, torch.tensor(5), np.array(5)])
+def test_one_id_is_not_a_row(one):
+    tok = train_tokenizer(["a b"], kind="char")
+    for method in (tok.decode, tok.ids_to_tokens):
+        with pytest.raises(Enc2DecError, match="not a list of ids"):
+            method(one)
+
+
+@pytest.mark.parametrize("kind", TABLE)
 @pytest.mark.parametrize("texts", [[], ["", " "], "one string", [None]])
 def test_nothing_to_train_on(kind, texts):
     with pytest.raises(Enc2DecError, match="text"):
         train_tokenizer(texts, kind=kind)
+
+
+@pytest.mark.parametrize("kind", TABLE)
+def test_every_way_of_training_gives_one_tokenizer_and_its_ids(kind, texts):
+    texts, settings = texts[:30], TokenizerSettings(kind=kind, vocab_size=330)
+    corpus = Corpus.from_pairs(zip(texts, texts, strict=True))
+    side = Pipeline(Config(tokenizer=settings), corpus=corpus).side("src")
+    by_shards, _ = tokenizers_for(ShardedCorpus.of(corpus, 99), settings)
+    with warnings.catch_warnings(action="ignore"):  # that so few lines do not fill the size
+        alone = train_tokenizer(texts, kind, 330)
+    assert side.tok.kind == kind
+    assert side.tok.fingerprint == by_shards.fingerprint == alone.fingerprint
+    assert [row.tolist() for row in side.ids] == [alone.encode(text) for text in texts]
 
 
 @given(training=st.lists(ANY_TEXT, max_size=5), text=ANY_TEXT)

@@ -9,7 +9,8 @@ from enc2dec.config import BlockSettings, Config, TokenizerSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import StrPath
 from enc2dec.progress import Progress, silent
-from enc2dec.tokenization import CustomTokenizer, Tokenizer, load_tokenizer
+from enc2dec.tokenization import CustomTokenizer, Tokenizer
+from enc2dec.tokenization.brought import given_or_named
 from enc2dec.tokenization.custom import as_tokenizer
 
 if TYPE_CHECKING:
@@ -66,9 +67,8 @@ def open_blocks(
         text = read_text(source, settings.encoding)
     else:
         raise Enc2DecError("no text is named", "Set text_file or text_source in [blocks].")
-    if tok is None and config.tokenizer.trg_file:
-        tok = load_tokenizer(config.tokenizer.trg_file)
-    chosen = config.tokenizer if tok is None else as_tokenizer(tok)
+    brought = given_or_named(tok, config.tokenizer.trg_file)
+    chosen = config.tokenizer if brought is None else brought
     return cut_blocks(text, chosen, settings, progress)
 
 

@@ -32,7 +32,7 @@ class Stream:
 
     def line_at(self, positions: Ints) -> Ints:
         """The line of the text that the token at each position came from."""
-        return np.searchsorted(self.lines.offsets, positions, side="right") - 1 + self.first_line
+        return self.lines.rows_at(positions) + self.first_line
 
     def windows(self, starts: Ints, block_size: int) -> tuple[Ints, Ints]:
         """x and y, each [rows, block_size]. This is the whole shift: y starts one token later.

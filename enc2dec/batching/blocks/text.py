@@ -9,10 +9,10 @@ from functools import reduce
 from typing import Any
 
 from enc2dec.corpus import Corpus, limits
-from enc2dec.corpus.decoding import decode
-from enc2dec.corpus.lines import unify_line_ends
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.source import is_workbook, load
+from enc2dec.corpus.text.decoding import decode
+from enc2dec.corpus.text.lines import unify_line_ends
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.text import quoted

@@ -7,4 +7,6 @@ Each step has a readable form, which is also the oracle for its fast one. Read t
     words to symbols  spelling.spell_word     spelling.spell
     learning merges   reference.py, ties.py   trainer.py, merging.py, ranking.py
     applying merges   encoder.py              bulk.py
+
+`recipe.py` runs the steps in turn, `trace.py` is their record, and `tokenizer.py` is the result.
 """

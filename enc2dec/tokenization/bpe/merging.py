@@ -74,14 +74,14 @@ def merge_pairs(s: State, record: Record, scratch: Scratch, start: int, stop: in
         _allot_places(s, first_new)
         for entry in range(found):
             _file_place(s, scratch.found[entry, 0], scratch.found[entry, 1])
-        for entry in range(
-            1, ranked + s.tally[PAIRS] - first_new
-        ):  # the rivals, then the new pairs
+        # The rivals go back on the heap, and then the new pairs join them.
+        for entry in range(1, ranked + s.tally[PAIRS] - first_new):
             offer(s, scratch.best[entry] if entry < ranked else first_new + entry - ranked)
     return stop
 
 
 def _replace(s: State, record: Record, scratch: Scratch, step: int) -> int:
+    """Merge the winner at each of its places, and return how many rows of `found` that filled."""
     cells, pairs, winner, new = s.cells, s.pairs, scratch.best[0], len(s.letters) + step
     left_size = s.sizes[pairs[winner, LEFT]]
     s.sizes[new] = size = left_size + s.sizes[pairs[winner, RIGHT]]
@@ -93,10 +93,11 @@ def _replace(s: State, record: Record, scratch: Scratch, step: int) -> int:
         if cells[at, PAIR] != winner:
             continue
         gone, weight = at + left_size, cells[at, WEIGHT]
+        # The token before starts one cell back, or as far back as its last cell says.
         before = at + min(-1, cells[at - 1, PAIR]) if at else NONE
         cells[at, PAIR] = NONE
         # On each side, the pair with the old half gives way to a pair with the new symbol.
-        for side in range(2):
+        for side in range(2):  # LEFT, then RIGHT
             start, old = at if side else before, gone if side else before
             if old == NONE or cells[old, PAIR] == NONE:
                 continue
@@ -118,6 +119,7 @@ def _replace(s: State, record: Record, scratch: Scratch, step: int) -> int:
 
 
 def _first_pair(s: State, slots: Ints, left: int, right: int) -> int:
+    """A pair's number, found by hashing its halves. One not seen yet takes the next number."""
     slot = (left * 0x9E3779B1 + right * 0x85EBCA6B >> 8) & (len(slots) - 1)
     while slots[slot] != NONE:
         pair = int(slots[slot])
@@ -153,7 +155,7 @@ def _file_place(s: State, pair: int, at: int) -> None:
 
 
 def _id_of(s: State, specials: Ints, at: int, size: int, new: int) -> int:
-    """A merge that spells a special token takes that token's id, which is lower than any other."""
+    """`ties.id_order`, for the token of this size that starts at a position."""
     for special in range(len(specials)):
         same = 0
         while same < size and specials[special, same] == s.spelling[at + same]:

@@ -10,11 +10,11 @@ from itertools import pairwise
 import numpy as np
 
 from enc2dec.config.styles import BpeRules
+from enc2dec.tokenization.bpe.sizing import longest_token
 from enc2dec.tokenization.bpe.spelling import limit_alphabet, spell
 from enc2dec.tokenization.bpe.ties import Candidate, in_order
 from enc2dec.tokenization.bpe.trace import NEVER, RIVALS, Trace
 from enc2dec.tokenization.table import WordTable
-from enc2dec.vocab import special_tokens
 
 Word = list[tuple[int, int]]
 """A word's symbols, each with the position where it starts."""
@@ -66,14 +66,11 @@ def rank_pairs(
             counts[left, right] += weight
             first_at.setdefault((left, right), position)
 
-    # A merge that spells a special token takes that token's id, which is lower than any other.
-    specials = {token: at - 4 for at, token in enumerate(special_tokens(mask=False))}
-    ids = [specials.get(text, symbol) for symbol, text in enumerate(symbols)]
     allowed = {
-        Candidate(symbols[left], symbols[right], (ids[left], ids[right]), position): (left, right)
+        Candidate.of(symbols, left, right, position): (left, right)
         for (left, right), position in first_at.items()
         if counts[left, right] >= rules.min_count
-        and sizes[left] + sizes[right] <= (rules.max_token_length or NEVER)
+        and sizes[left] + sizes[right] <= longest_token(rules)
     }
     pairs = [allowed[candidate] for candidate in in_order(allowed, rules.tie)]
     return [(*pair, counts[pair]) for pair in sorted(pairs, key=lambda pair: -counts[pair])]

@@ -1,10 +1,11 @@
-"""How much of a training run fits in a vocabulary of a given size."""
+"""How long a token may be, and how much of a training run fits in a vocabulary of a given size."""
 
 from collections.abc import Sequence
 
 from enc2dec.config.styles import BpeRules
 from enc2dec.errors import Note
 from enc2dec.text import counted
+from enc2dec.tokenization.bpe.trace import NEVER
 from enc2dec.vocab import room_left, special_tokens
 
 BYTES = {f"<0x{byte:02X}>": byte for byte in range(256)}
@@ -14,6 +15,11 @@ Merges = Sequence[tuple[str, str]]
 def reserved_tokens(rules: BpeRules, mask: bool) -> list[str]:
     """The tokens that come before the alphabet. No text may turn into one by merging."""
     return [*special_tokens(mask), *(BYTES if rules.alphabet == "fallback" else ())]
+
+
+def longest_token(rules: BpeRules) -> int:
+    """The most first symbols that one token may cover. A longer pair is never merged."""
+    return rules.max_token_length or NEVER
 
 
 def fit(

@@ -14,7 +14,7 @@ from enc2dec.jit import worth_compiling
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.backends import CPU, Backend, CpuBackend
-from enc2dec.tokenization.base import Piece, Tokenizer
+from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.bpe import bulk
 from enc2dec.tokenization.bpe.encoder import apply_merges
 from enc2dec.tokenization.bpe.sizing import BYTES as BYTES
@@ -22,6 +22,7 @@ from enc2dec.tokenization.bpe.sizing import Merges, fit, reserved_tokens
 from enc2dec.tokenization.bpe.spans import words_with_spans
 from enc2dec.tokenization.bpe.spelling import from_bytes, in_id_order, spell, spell_word, unspell
 from enc2dec.tokenization.bpe.splitting import split_words
+from enc2dec.tokenization.records import Piece
 from enc2dec.tokenization.table import WordTable
 from enc2dec.vocab import UNK, Vocabulary, special_tokens
 
@@ -74,7 +75,7 @@ class BpeTokenizer(Tokenizer):
     def pieces(self, text: str) -> list[Piece]:
         pieces, start, end = [], 0, 0
         for symbols, spans in words_with_spans(text, self.rules):
-            parts, swallowed = apply_merges(symbols, self._ranks)
+            parts, swallowed = apply_merges(symbols, self.ranks)
             cuts = [at for at in range(len(symbols) + 1) if at not in swallowed]
             for part, first, last in zip(parts, cuts, cuts[1:], strict=False):
                 if spans[last - 1][1] > end:  # or else it lies inside the last piece's character
@@ -83,15 +84,20 @@ class BpeTokenizer(Tokenizer):
         return pieces
 
     @cached_property
-    def _ranks(self) -> dict[tuple[str, str], int]:
+    def ranks(self) -> dict[tuple[str, str], int]:
+        """The merges that encoding makes, each with its step."""
         # "<end>" in a text is only text, so a merge that would spell it is learnt but never made.
         reserved = set(self._reserved)
         ranks = zip(self._merges, range(len(self._merges)), strict=True)
         return {pair: step for pair, step in ranks if pair[0] + pair[1] not in reserved}
 
+    @property
+    def _ranks(self) -> dict[tuple[str, str], int]:
+        return self.ranks
+
     @cached_property
     def _merge_table(self) -> Ints:
-        return bulk.merge_table(self._ranks, self._vocabulary.ids)
+        return bulk.merge_table(self.ranks, self._vocabulary.ids)
 
     def _split(self, text: str) -> list[str]:
         return split_words(text, self.rules)
@@ -100,7 +106,7 @@ class BpeTokenizer(Tokenizer):
         return backend.scan_words(texts, self.rules, progress)
 
     def _encode_word(self, word: str) -> list[int]:
-        parts, _ = apply_merges(spell_word(word, self.rules), self._ranks)
+        parts, _ = apply_merges(spell_word(word, self.rules), self.ranks)
         return [index for part in parts for index in self._ids_of(part)]
 
     def _encode_words(
@@ -114,9 +120,9 @@ class BpeTokenizer(Tokenizer):
         unknown = [symbol for symbol in spelled.alphabet if symbol not in ids]
         numbers = ids | {symbol: len(self) + at for at, symbol in enumerate(unknown)}
         if isinstance(backend, CpuBackend):
-            words = bulk.merge_words(spelled, numbers, self._ranks, self._merge_table)
+            words = bulk.merge_words(spelled, numbers, self.ranks, self._merge_table)
         else:
-            words = backend.merge_words(spelled, numbers, self._ranks)
+            words = backend.merge_words(spelled, numbers, self.ranks)
         return self._as_ids(words, list(numbers)) if unknown else words
 
     def _as_ids(self, words: Ragged, symbols: Sequence[str]) -> Ragged:

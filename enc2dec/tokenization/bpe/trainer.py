@@ -10,6 +10,7 @@ from enc2dec.jit import kernel_for, worth_compiling
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
 from enc2dec.tokenization.bpe.merging import Record, Scratch, count_pairs, merge_pairs
+from enc2dec.tokenization.bpe.sizing import longest_token
 from enc2dec.tokenization.bpe.spelling import COMPILE_ABOVE, LAST, Spelled, limit_alphabet, spell
 from enc2dec.tokenization.bpe.state import NONE, WEIGHT, State
 from enc2dec.tokenization.bpe.trace import NEVER, RIVALS, Trace
@@ -84,7 +85,7 @@ def _lay_out(start: Spelled, max_merges: int, rules: BpeRules) -> State:
         letters=np.array(letters, np.int32),
         tie=get_args(Tie).index(rules.tie),
         min_count=rules.min_count,
-        max_size=rules.max_token_length or NEVER,
+        max_size=longest_token(rules),
     )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from enc2dec.errors import Note
-from enc2dec.tokenization.base import Template
 from enc2dec.tokenization.imported.document import Fields
+from enc2dec.tokenization.records import Template
 from enc2dec.tokenization.whole_lines import LineTokenizer
 from enc2dec.vocab import Vocabulary
 

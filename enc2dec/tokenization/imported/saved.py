@@ -1,13 +1,11 @@
 """The JSON that `Tokenizer.save` writes, for every kind."""
 
-import base64
 from collections.abc import Callable
 
+from enc2dec.config.kinds import KINDS
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
 from enc2dec.tokenization.base import FORMAT, VERSION, Tokenizer
-from enc2dec.tokenization.bpe import saved as bpe
-from enc2dec.tokenization.char import CharTokenizer
 from enc2dec.tokenization.imported import tokenizer_json
 from enc2dec.tokenization.imported.codes import CodesTokenizer
 from enc2dec.tokenization.imported.dictionary import DictionaryTokenizer
@@ -18,9 +16,8 @@ from enc2dec.tokenization.imported.document import (
     merge_pairs,
     required,
 )
-from enc2dec.tokenization.sentencepiece import from_model
-from enc2dec.tokenization.word import WordTokenizer
-from enc2dec.vocab import Vocabulary
+from enc2dec.tokenization.lookup import saved_vocabulary
+from enc2dec.tokenization.recipes import recipe_for
 
 
 def recognise(document: Document) -> bool:
@@ -33,25 +30,12 @@ def read(document: Document) -> Tokenizer:
         cause = f"this tokenizer has format version {quoted(fields.get('version'))}"
         raise Enc2DecError(cause, f"This enc2dec reads version {VERSION}: upgrade it.")
     kind = required(fields, "kind", str)
-    if kind not in _KINDS:
-        remedy = f"The valid ones are {', '.join(_KINDS)}."
+    if kind in KINDS:
+        return recipe_for(kind).load(fields)
+    if kind not in _IMPORTED:
+        remedy = f"The valid ones are {', '.join([*KINDS, *_IMPORTED])}."
         raise Enc2DecError(f"there is no tokenizer kind {quoted(kind)}", remedy)
-    return _KINDS[kind](fields)
-
-
-def _vocabulary(fields: Fields) -> Vocabulary:
-    return Vocabulary.from_word2id(required(fields, "vocab", dict))
-
-
-def _word(fields: Fields) -> Tokenizer:
-    return WordTokenizer(_vocabulary(fields), lowercase=required(fields, "lowercase", bool))
-
-
-def _sentencepiece(fields: Fields) -> Tokenizer:
-    try:
-        return from_model(base64.b64decode(required(fields, "model", str), validate=True))
-    except ValueError:
-        raise damaged("model") from None
+    return _IMPORTED[kind](fields)
 
 
 def _huggingface(fields: Fields) -> Tokenizer:
@@ -60,7 +44,7 @@ def _huggingface(fields: Fields) -> Tokenizer:
 
 
 def _dictionary(fields: Fields) -> DictionaryTokenizer:
-    vocabulary = _vocabulary(fields)
+    vocabulary = saved_vocabulary(fields)
     if not vocabulary.ids.keys() >= {"</s>", "<unk>"}:
         raise damaged("vocab")
     if fields.get("toolkit") not in ("fairseq", "marian"):
@@ -75,11 +59,7 @@ def _codes(fields: Fields) -> Tokenizer:
     return CodesTokenizer(merges, required(fields, "glued", bool), dictionary)
 
 
-_KINDS: dict[str, Callable[[Fields], Tokenizer]] = {
-    "bpe": bpe.from_fields,
-    "word": _word,
-    "char": lambda fields: CharTokenizer(_vocabulary(fields)),
-    "sentencepiece": _sentencepiece,
+_IMPORTED: dict[str, Callable[[Fields], Tokenizer]] = {
     "huggingface": _huggingface,
     "dictionary": _dictionary,
     "codes": _codes,

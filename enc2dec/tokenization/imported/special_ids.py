@@ -7,8 +7,8 @@ they do not, a token's spelling does.
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from enc2dec.tokenization.base import Template
 from enc2dec.tokenization.imported.document import Document, Fields
+from enc2dec.tokenization.records import Template
 
 SETTINGS_FILES = ("config.json", "special_tokens_map.json", "tokenizer_config.json")
 SPELLINGS = {

@@ -14,7 +14,6 @@ from enc2dec.tokenization.tensors.rows import (
     blocks,
     download,
     indices,
-    joined,
     least,
     running_total,
     where_true,
@@ -46,7 +45,7 @@ def count_words(
         lines.append(Rows(numbers, line_offsets).download())
     points = known.download()
     points = Ragged(points.ids.view(np.uint32), points.offsets)
-    return WordTable(points, download(counts), joined(lines))
+    return WordTable(points, download(counts), Ragged.concatenate(lines))
 
 
 def name_words(words: Rows) -> Tensor:

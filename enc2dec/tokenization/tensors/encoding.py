@@ -15,7 +15,6 @@ from enc2dec.tokenization.tensors.rows import (
     Rows,
     blocks,
     indices,
-    joined,
     latest,
     least,
     running_total,
@@ -47,7 +46,7 @@ def merge_words(
     for start, stop in blocks(spelled.words.offsets):
         words = Rows.upload(spelled.words.between(start, stop), device)
         parts.append(_merge(Rows(first[words.ids], words.offsets), merges).download())
-    return joined(parts)
+    return Ragged.concatenate(parts)
 
 
 def _upload_merges(numbers: Mapping[str, int], ranks: Ranks, device: torch.device) -> Merges:
@@ -94,4 +93,4 @@ def expand(lines: Ragged, word_ids: Ragged, device: torch.device) -> Ragged:
         block = Rows.upload(lines.between(start, stop), device)
         tokens = words.take(block.ids)
         parts.append(Rows(tokens.ids, tokens.offsets[block.offsets]).download())
-    return joined(parts)
+    return Ragged.concatenate(parts)

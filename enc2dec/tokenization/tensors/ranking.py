@@ -11,18 +11,17 @@ import torch
 from torch import Tensor
 
 from enc2dec.config.styles import BpeRules
+from enc2dec.tokenization.bpe.sizing import longest_token
 from enc2dec.tokenization.bpe.spelling import SUFFIX
-from enc2dec.tokenization.bpe.ties import Candidate, in_order
+from enc2dec.tokenization.bpe.ties import Candidate, id_order, in_order
 from enc2dec.tokenization.bpe.trace import NEVER, RIVALS
 from enc2dec.tokenization.tensors.pairs import COUNT, TIE, Pairs
 from enc2dec.tokenization.tensors.rows import download, least, where_true
-from enc2dec.vocab import special_tokens
 
 SHORT_LIST = 16
 SURE, OUT = -(2**62), 2**62
 """Below and above every TIE."""
 SIZE, ID, LENGTH, HEAD = range(4)
-_SPECIAL_IDS = {token: at - 4 for at, token in enumerate(special_tokens(mask=False))}
 
 
 class Ranking:
@@ -63,16 +62,12 @@ class Ranking:
         text, head = self.texts[symbol], 0
         for at, letter in enumerate(text[: self._head_bits], start=1):
             head |= self._letters[letter] << self._head_bits >> at * self._letter_bits
-        return size, self._id(symbol), len(text), head
-
-    def _id(self, symbol: int) -> int:
-        """A merge that spells a special token takes its id, which is lower than any other."""
-        return _SPECIAL_IDS.get(self.texts[symbol], symbol)
+        return size, id_order(text, symbol), len(text), head
 
     def judge(self, lefts: Tensor, rights: Tensor) -> tuple[Tensor, Tensor]:
         """Which of these pairs may be merged, and their TIE, of which the lowest wins."""
         left, right = self._facts[lefts].T, self._facts[rights].T
-        allowed = left[SIZE] + right[SIZE] <= (self._rules.max_token_length or NEVER)
+        allowed = left[SIZE] + right[SIZE] <= longest_token(self._rules)
 
         def text(gap: int) -> Tensor:
             """The pair's first letters. A gap between its halves sorts before every letter."""
@@ -95,7 +90,7 @@ class Ranking:
 
         order = ties.masked_fill(counts > bar, SURE).masked_fill_(counts < bar, OUT)
         listed = {
-            Candidate(self.texts[a], self.texts[b], (self._id(a), self._id(b)), tie): [a, b, n, at]
+            Candidate.of(self.texts, a, b, tie): [a, b, n, at]
             for a, b, n, tie, at, _ in _short_list(pairs.table, order)
         }
         ranked = [listed[candidate] for candidate in in_order(listed, self._rules.tie)]

@@ -110,10 +110,3 @@ class Rows:
 def running_total(lengths: Tensor) -> Tensor:
     """Offsets from lengths: [2, 1] gives [0, 2, 3]."""
     return torch.cat([lengths.new_zeros(1, dtype=torch.int64), lengths.cumsum(0)])
-
-
-def joined(parts: list[Ragged]) -> Ragged:
-    """The blocks' results, one after another."""
-    parts = [Ragged.from_lists([]), *parts]
-    ids, lengths = [part.ids for part in parts], [part.lengths for part in parts]
-    return Ragged.from_lengths(np.concatenate(ids), np.concatenate(lengths))
