@@ -195,7 +195,7 @@ class Visitor:
     def _shelve(self, name: str, tok: Tokenizer) -> str:
         first = name
         for number in count(2):  # many a file is called tokenizer.json
-            if self.brought.setdefault(name, tok)._fingerprint == tok._fingerprint:
+            if self.brought.setdefault(name, tok).fingerprint == tok.fingerprint:
                 break
             name = f"{first} ({number})"
         return name

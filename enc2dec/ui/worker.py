@@ -54,7 +54,7 @@ def rehearse(progress: Progress) -> None:
     """A first job, which loads what most others will need."""
     from enc2dec.pipeline import Pipeline
 
-    import_module("enc2dec.ui.audit_jobs")
+    import_module("enc2dec.ui.audit.jobs")
     Pipeline().plan()
     Pipeline().replace(tokenizer={"kind": "word"}).plan()
 

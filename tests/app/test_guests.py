@@ -15,7 +15,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from benchmarks.session import go_to, start
 from enc2dec import Config, Corpus, Enc2DecError, train_tokenizer
 from enc2dec.config import CorpusSettings
-from enc2dec.pipeline import open_corpus
+from enc2dec.corpus.opening import open_corpus
 from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.hub import fetch_tokenizer
 from enc2dec.ui import hosting, jobs, opening, server, sessions

@@ -37,7 +37,7 @@ class Choices:
             return make_task(self.task)
         pipe = visitor().pipe
         corpus, toks = pipe.corpus, (pipe.src_tok, pipe.trg_tok)
-        key = ("lab", corpus.digest, *(tok._fingerprint for tok in toks))
+        key = ("lab", corpus.digest, *(tok.fingerprint for tok in toks))
         return background.remember(key, partial(corpus_task, corpus, *toks))
 
 
