@@ -22,7 +22,7 @@ from benchmarks.session import PAGE_NAMES, finish_work, go_to, start
 from enc2dec.classroom.controls import CONTROLS
 from enc2dec.config import CorpusSettings
 from enc2dec.config.styles import BpeRules
-from enc2dec.pipeline import open_corpus
+from enc2dec.corpus.opening import open_corpus
 
 TARGET = 0.3
 KINDS = ("select_slider", "selectbox", "segmented_control", "toggle", "number_input", "text_input")

@@ -1,6 +1,7 @@
 """What the audit asks of a corpus, whether it is in memory or in shards."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from enc2dec.corpus.shards import Shard, ShardedCorpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.ragged import Ints
 from enc2dec.text import quoted
-from enc2dec.workers import INLINE, Workers
+from enc2dec.workers import INLINE, Workers, open_workers
 
 AnyCorpus = Corpus | ShardedCorpus
 
@@ -23,6 +24,11 @@ def sharded(corpus: object) -> ShardedCorpus:
         remedy = "Pass what read_corpus or Corpus.from_pairs returns."
         raise Enc2DecError(f"{quoted(corpus)} is not a corpus", remedy)
     return corpus
+
+
+def pool_of(workers: Workers | int | None) -> AbstractContextManager[Workers]:
+    """Workers that are given stay open afterwards. A count of them, or None, starts new ones."""
+    return nullcontext(workers) if isinstance(workers, Workers) else open_workers(workers)
 
 
 def pairs_at(corpus: AnyCorpus, rows: Iterable[int], workers: Workers = INLINE) -> dict[int, Pair]:

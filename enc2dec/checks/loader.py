@@ -15,6 +15,7 @@ from enc2dec.text import quoted
 from enc2dec.vocab import IGNORE_INDEX
 
 Fields = Sequence[str | None] | Mapping[str, str]
+_GIVE_FIELDS = "Give a name or None for each entry of a tuple, or a dict that renames keys."
 
 
 def check_loader(
@@ -71,6 +72,8 @@ def _merged(sightings: list[tuple[int, Finding]]) -> Finding:
 def _named(batch: Any, fields: Fields | None) -> Any:
     if fields is None:
         return batch
+    if isinstance(fields, str) or not isinstance(fields, Sequence | Mapping):
+        raise Enc2DecError(f"fields cannot be {quoted(fields)}", _GIVE_FIELDS)
     for name in fields.values() if isinstance(fields, Mapping) else fields:
         if name is not None and name not in ROLES:
             remedy = "Use src, trg_in, trg_out, src_mask, trg_mask, causal_mask or src_lengths."
@@ -78,6 +81,5 @@ def _named(batch: Any, fields: Fields | None) -> Any:
     if isinstance(fields, Mapping) and isinstance(batch, Mapping):
         return {fields.get(key, key): value for key, value in batch.items()}
     if isinstance(fields, Mapping) or not isinstance(batch, Sequence) or len(batch) != len(fields):
-        remedy = "Give a name or None for each entry of a tuple, or a dict that renames keys."
-        raise Enc2DecError(f"fields does not fit this {type(batch).__name__}", remedy)
+        raise Enc2DecError(f"fields does not fit this {type(batch).__name__}", _GIVE_FIELDS)
     return {name: value for name, value in zip(fields, batch, strict=True) if name}

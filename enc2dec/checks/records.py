@@ -9,9 +9,9 @@ import numpy as np
 
 from enc2dec.checks.subject import Subject
 from enc2dec.display import Pictured
-from enc2dec.errors import SEVERITIES, Severity
+from enc2dec.errors import SEVERITIES, Enc2DecError, Severity
 from enc2dec.ragged import Bools
-from enc2dec.text import counted, visible
+from enc2dec.text import counted, quoted, visible
 
 LISTED_CELLS, LISTED_ROWS = 6, 3
 
@@ -82,6 +82,9 @@ class Findings(list[Finding], Pictured):
         self.assumed = subject.assumed
 
     def at_least(self, severity: Severity) -> list[Finding]:
+        if severity not in SEVERITIES:
+            remedy = f"Choose from {', '.join(SEVERITIES)}."
+            raise Enc2DecError(f"there is no severity {quoted(severity)}", remedy)
         serious = SEVERITIES[: SEVERITIES.index(severity) + 1]
         return [finding for finding in self if finding.severity in serious]
 

@@ -1,5 +1,12 @@
 """Tiny training runs, small enough to watch. Importing this package does not load torch.
 
+tasks.py      pairs to learn, from generators.py or a corpus, numbered by a codebook.py
+faults.py     what each fault does to a batch, and checking.py what the batch check says of it
+training.py   a task and its settings.py -> a run (records.py), examined by decoding.py
+verdict.py    a faulty run against its healthy twin, with one of probes.py
+
+language_model.py is the decoder-only counterpart, which learns from blocks.
+
 The names below are public. Each is imported when it is first used, since some need torch.
 """
 

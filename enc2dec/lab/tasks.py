@@ -15,7 +15,7 @@ from enc2dec.lab.generators import date_pair, number_pair, reversal_pair
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.text import counted, quoted
 from enc2dec.tokenization import Tokenizer, train_tokenizer
-from enc2dec.tokenization.base import Template
+from enc2dec.tokenization.records import Template
 
 GENERATORS: dict[str, Callable[[Random], tuple[str, str]]] = {
     "numbers": number_pair,
@@ -82,7 +82,7 @@ def corpus_task(corpus: Corpus, src_tok: Tokenizer, trg_tok: Tokenizer) -> Task:
         if src and trg and max(len(corpus.src[row]), len(corpus.trg[row])) <= MAX_CHARACTERS:
             rows.setdefault(src, row)
     pairs = [(corpus.src[row], corpus.trg[row]) for row in rows.values()]
-    key = (corpus.digest, src_tok._fingerprint, trg_tok._fingerprint)
+    key = (corpus.digest, src_tok.fingerprint, trg_tok.fingerprint)
     lines = corpus.lines[list(rows.values())]
     return _split(key, pairs, lines, src_tok, trg_tok, HELD_OUT_OF_CORPUS, len(corpus))
 

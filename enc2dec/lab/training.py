@@ -19,6 +19,7 @@ from enc2dec.lab.records import MORE_PADDING, Exam, Readings, Run
 from enc2dec.lab.settings import LabSettings
 from enc2dec.lab.tasks import Task
 from enc2dec.models import Trainer, build_model
+from enc2dec.text import quoted
 
 EXAMS = 10
 STEPS_BETWEEN_REPORTS = 10
@@ -26,6 +27,9 @@ STEPS_BETWEEN_REPORTS = 10
 
 def train(task: Task, settings: LabSettings | None = None) -> Run:
     """The same task and settings give the same run, on one machine with one count of threads."""
+    if not isinstance(task, Task):
+        remedy = "Pass what make_task or corpus_task returns."
+        raise Enc2DecError(f"{quoted(task)} is not a task", remedy)
     return deque(training(task, settings or LabSettings()), maxlen=1)[0]
 
 

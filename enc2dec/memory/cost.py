@@ -103,7 +103,7 @@ def _cached_rows(cost: CostModel, budget: int) -> WidthCache:
 def _stacked(arguments: tuple[ArrayLike, ...]) -> Floats:
     with suppress(TypeError, ValueError):
         stacked = np.array(np.broadcast_arrays(*arguments), np.float64)
-        if (stacked >= 0).all():  # which None, now NaN, is not
+        if (stacked >= 0).all() and np.isfinite(stacked[:3]).all():  # None has become NaN
             return stacked
     remedy = "Give whole numbers that are not negative, or arrays of them that broadcast together."
     raise Enc2DecError("these are not rows, widths and bytes", remedy)

@@ -33,6 +33,17 @@ PRESETS = {
     "gru-base": _gru(512, layers=2),
     "gru-big": _gru(1024, layers=4),
 }
+PRESET_SIZES = {name: preset.model_dump(exclude_unset=True) for name, preset in PRESETS.items()}
+"""A preset sets sizes only, so choosing one keeps the precision and the rest."""
+
+
+def preset_of(model: ModelSettings) -> str | None:
+    """
+    >>> preset_of(ModelSettings(precision="bf16")), preset_of(ModelSettings(d_ff=64))
+    ('base', None)
+    """
+    alike = (name for name, sizes in PRESET_SIZES.items() if sizes.items() <= dict(model).items())
+    return next(alike, None)
 
 
 class ModelSpec(ModelSettings):

@@ -4,12 +4,15 @@ import pickle
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from string import ascii_lowercase
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from enc2dec import Corpus, Enc2DecError, read_corpus, sample_corpus, train_tokenizer
 from enc2dec.audit import CHECKS, CLEANING, audit_corpus, clean_corpus
+from enc2dec.audit.rules.check import Lines
 from enc2dec.config import BatchSettings
 from enc2dec.errors import SEVERITIES
 
@@ -104,6 +107,16 @@ def test_a_cleaning_rule_answers_its_finding(code):
         assert code not in [finding.code for finding in again.findings]
 
 
+def test_every_cleaning_rule_can_be_carried_out():
+    """Each needs a finding, a bit of a pair's fate and, to repair texts, a check of each side."""
+    learnt = {"slip", "swapped-sides", "uneven", "wrong-language", "bad-translation"}
+    assert CLEANING.keys() - CHECKS.keys() == learnt
+    assert len(CLEANING) <= 32
+    for name in CLEANING.keys() - learnt:
+        assert bool(CLEANING[name].fix) == (CLEANING[name].kind == "repair")
+        assert not CLEANING[name].fix or isinstance(CHECKS[name], Lines)
+
+
 def test_the_manual_lists_every_check_and_cleaning_rule():
     manual = (Path(__file__).parents[2] / "docs/audit.md").read_text(encoding="utf-8")
     assert [name for name in {*CHECKS, *CLEANING} if f"`{name}`" not in manual] == []
@@ -145,6 +158,30 @@ def test_monolingual_text_gets_each_fault_once_and_no_pair_checks():
 def test_only_corpora_are_audited(arguments):
     with pytest.raises(Enc2DecError, match=r"is not a corpus.*read_corpus"):
         audit_corpus(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"src_tok": "src.json"}, "is not a tokenizer.*load_tokenizer"),
+        ({"batching": {"src_max": 3}}, "batching cannot be.*Config"),
+        ({"workers": "two"}, "workers cannot be"),
+    ],
+)
+def test_a_wrong_argument_is_named(sample, options, message):
+    with pytest.raises(Enc2DecError, match=message):
+        audit_corpus(sample, **options)
+
+
+def test_a_custom_tokenizer_is_audited_too():
+    lower = SimpleNamespace(
+        vocab={letter: index for index, letter in enumerate(ascii_lowercase)},
+        encode=lambda text: map(ascii_lowercase.index, text.lower()),
+        decode=lambda ids: "".join(ascii_lowercase[index] for index in ids),
+    )
+    corpus = Corpus.from_pairs([("sun", "sol"), ("sea", "Meer")])
+    (found,) = audit_corpus(corpus, trg_tok=lower, scores=False).findings
+    assert (found.code, found.lines.tolist()) == ("round-trip", [2])
 
 
 def test_multi30k(multi30k):

@@ -121,6 +121,13 @@ def test_mistakes_are_named(sample):
     report = audit_corpus(sample, scores=False)
     with pytest.raises(Enc2DecError, match="Did you mean duplicate"):
         clean_corpus(sample, report, ["duplicates"])
+    for rules in (5, [["empty"]]):
+        with pytest.raises(Enc2DecError, match="no cleaning rule"):
+            clean_corpus(sample, report, rules)
+    with pytest.raises(Enc2DecError, match="is not a report"):
+        clean_corpus(sample, ["empty"])
+    with pytest.raises(Enc2DecError, match="workers cannot be 0"):
+        clean_corpus(sample, report, workers=0)
     with pytest.raises(Enc2DecError, match="another corpus"):
         clean_corpus(Corpus.from_pairs([("sun", "sol")]), report)
 

@@ -146,6 +146,15 @@ def test_a_loader_of_tuples_or_dicts_reports_each_fault_once():
     assert serious(check_loader(odd, fields={"c": "trg_in", "b": "trg_out"})) == ["reversed-shift"]
 
 
+def test_a_wrong_argument_is_named():
+    batch = [[4, 5]], [[6, 2]]
+    for fields in ("src", 3):
+        with pytest.raises(Enc2DecError, match="fields cannot be"):
+            check_loader([batch], fields=fields)
+    with pytest.raises(Enc2DecError, match="error, warning, note"):
+        check_batch(batch).at_least("warn")
+
+
 def test_a_loader_shows_that_unpadded_rows_were_not_cut():
     def collate(seed, rows):
         batch = batches.textbook(seed, rows)

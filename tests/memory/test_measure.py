@@ -60,7 +60,9 @@ def test_a_step_that_fills_a_gpu_may_be_measured_on_it(monkeypatch, more, refuse
     assert bool(refusal) == ("unverified" in refusal) == refused
 
 
-@pytest.mark.parametrize("shape", [(-1, 3, 3), ("a", 3, 3), (2, None, 3), ([1, 2], [1, 2, 3], 3)])
+@pytest.mark.parametrize(
+    "shape", [(-1, 3, 3), (float("inf"), 3, 3), ("a", 3, 3), (2, None, 3), ([1, 2], [1, 2, 3], 3)]
+)
 def test_what_is_no_shape_has_no_cost(shape):
     with pytest.raises(Enc2DecError, match="not rows, widths and bytes"):
         cost_model(TINY).peak(*shape)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from enc2dec.audit.access import AnyCorpus, sharded
+from enc2dec.audit.access import AnyCorpus, pool_of, sharded
 from enc2dec.audit.cleaning.mending import repaired
 from enc2dec.audit.cleaning.outcome import Cleaned, Fates, Outcome
 from enc2dec.audit.cleaning.realign import realigned
@@ -25,7 +25,7 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Bools, Ints
 from enc2dec.text import quoted
-from enc2dec.workers import INLINE, Workers
+from enc2dec.workers import Workers
 
 
 def clean_corpus(
@@ -33,7 +33,7 @@ def clean_corpus(
     report: Report,
     rules: Iterable[str] | None = None,
     *,
-    workers: Workers = INLINE,
+    workers: Workers | int | None = 1,
     progress: Progress = silent,
 ) -> Cleaned:
     """Apply the named rules of `CLEANING`, or its defaults, to the corpus that was audited.
@@ -45,6 +45,8 @@ def clean_corpus(
     (("it's",), [(2, ('duplicate',))])
     """
     big = sharded(corpus)
+    if not isinstance(report, Report):
+        raise Enc2DecError(f"{quoted(report)} is not a report", "Pass what audit_corpus returns.")
     if report.digest != big.fingerprint:
         raise Enc2DecError("the report is on another corpus", "Audit this one.", big.name)
     names = _choose(rules)
@@ -53,8 +55,11 @@ def clean_corpus(
     swapped = _reported(report, "swapped-sides", order) & ("swapped-sides" in names)
     changed = _bits(order != rows, "slip") | _bits(swapped, "swapped-sides")
     fates = Fates(rows, order, changed, _bits(~matched, "slip"))
-    parts = workers.map(_judge, fates.by_shard(big), big, names, progress=progress, task="Cleaning")
-    changed, reasons, entries = stacked(parts, len(big))
+    with pool_of(workers) as pool:
+        parts = pool.map(
+            _judge, fates.by_shard(big), big, names, progress=progress, task="Cleaning"
+        )
+        changed, reasons, entries = stacked(parts, len(big))
     fates = Fates(rows, order, changed, reasons)
 
     ledger = replace(Ledger.of(big, entries, report.against), padded=False)
@@ -77,9 +82,9 @@ def clean_corpus(
 def _choose(names: Iterable[str] | None) -> list[str]:
     if names is None:
         return [name for name, rule in CLEANING.items() if rule.default]
-    names = [names] if isinstance(names, str) else list(names)
+    names = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     for name in names:
-        if name not in CLEANING:
+        if not isinstance(name, str) or name not in CLEANING:
             close = get_close_matches(str(name), CLEANING, 1)
             remedy = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(CLEANING)}."
             raise Enc2DecError(f"there is no cleaning rule {quoted(name)}", remedy)

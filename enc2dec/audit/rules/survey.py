@@ -46,7 +46,7 @@ class _Found:
 
 def survey(
     corpus: ShardedCorpus,
-    tokenizers: Mapping[Side, Tokenizer | None],
+    tokenizers: Mapping[Side, Tokenizer],
     batching: BatchSettings | None,
     workers: Workers,
     progress: Progress,
@@ -67,13 +67,13 @@ def survey(
 
 
 def _look(
-    shard: Shard, tokenizers: Mapping[Side, Tokenizer | None], batching: BatchSettings | None
+    shard: Shard, tokenizers: Mapping[Side, Tokenizer], batching: BatchSettings | None
 ) -> tuple[Entries, dict[str, _Found]]:
     evidence = Evidence.of(shard.read())
     encoded = {
-        side: encode(column.texts, tok)
+        side: encode(column.texts, tokenizers[side])
         for side, column in evidence.columns.items()
-        if (tok := tokenizers[side]) is not None
+        if side in tokenizers
     }
     evidence, found = replace(evidence, encoded=encoded, batching=batching), {}
     for code, check in _CHECKS.items():
