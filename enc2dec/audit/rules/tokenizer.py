@@ -33,9 +33,9 @@ def unknown_tokens(evidence: Evidence) -> Hits:
     rows: dict[Side, Ints] = {}
     tally: Counter[str] = Counter()
     for side, encoded in evidence.encoded.items():
-        cells = np.flatnonzero(encoded.ids.ids == encoded.tok.unk_index)
-        rows[side] = np.unique(np.searchsorted(encoded.ids.offsets, cells, side="right") - 1)
-        tally.update({f"{side} unknown": len(cells), side: len(encoded.ids.ids)})
+        unknown = encoded.ids.rows_with(encoded.tok.unk_index)
+        rows[side] = np.unique(unknown)
+        tally.update({f"{side} unknown": len(unknown), side: len(encoded.ids.ids)})
 
     def detail(row: int, side: Side) -> str:
         tok, text = evidence.encoded[side].tok, evidence.columns[side].texts[row]
