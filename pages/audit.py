@@ -2,13 +2,16 @@
 
 import streamlit as st
 
-from enc2dec.ui import audit_bar, audit_tabs, audits, draw
-from enc2dec.ui.clean_tab import clean_tab
+from enc2dec.ui import draw
+from enc2dec.ui.audit.bar import choices, downloads, still_reading
+from enc2dec.ui.audit.bench import fetch, show_code
+from enc2dec.ui.audit.clean import clean_tab
+from enc2dec.ui.audit.tabs import findings_tab, scores_tab, slips_tab
 
 TABS = {
-    "Findings": audit_tabs.findings_tab,
-    "Translation scores": audit_tabs.scores_tab,
-    "Alignment slips": audit_tabs.slips_tab,
+    "Findings": findings_tab,
+    "Translation scores": scores_tab,
+    "Alignment slips": slips_tab,
     "Clean": clean_tab,
 }
 
@@ -18,15 +21,15 @@ draw.heading(
 )
 bar = st.container(horizontal=True, vertical_alignment="center", key="audit_bar")
 with bar:
-    audit_bar.choices()
+    choices()
 
 tabs = st.tabs(list(TABS), key="audit_tab", on_change="rerun")
 tab, fill = next((tab, fill) for tab, fill in zip(tabs, TABS.values(), strict=True) if tab.open)
 with tab:
-    audit = None if audit_bar.still_reading() else audits.fetch()
+    audit = None if still_reading() else fetch()
     if audit:
         fill(audit)
         with bar:
-            audit_bar.downloads(audit)
+            downloads(audit)
     else:
-        audits.show_code("print(report)")
+        show_code("print(report)")

@@ -7,9 +7,9 @@ from enc2dec.analysis.lengths import PERCENTILES
 from enc2dec.charts.tables import pairs_view, table_view
 from enc2dec.text import counted
 from enc2dec.ui import controls, draw, snippet, state
-from enc2dec.ui.attempts import ask_about_the_file
-from enc2dec.ui.loading import load_panel
-from enc2dec.ui.overview import Overview
+from enc2dec.ui.corpus.attempts import ask_about_the_file
+from enc2dec.ui.corpus.loading import load_panel
+from enc2dec.ui.corpus.overview import Overview
 
 PAGE_SIZE = 20
 

@@ -22,7 +22,7 @@ draw.heading(
 opened = next((at for at, tab in enumerate(tabs) if tab.open), 0)
 if planning.open:
     with planning:
-        from enc2dec.ui.plan_tab import plan_tab
+        from enc2dec.ui.memory.plan import plan_tab
 
         plan_tab()
 else:

@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 
 from enc2dec.audit import audit_corpus
 from enc2dec.audit.records import Report
-from enc2dec.cli.options import Custom, with_config
+from enc2dec.cli.options import Custom, by_side, with_config
 from enc2dec.config import BatchSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.names import is_model_name
 from enc2dec.corpus import Corpus
@@ -88,7 +88,7 @@ def run_audit(
     # The default BPE loses nothing, and with no limit nothing is cut: training would only delay.
     limits = config.batching.model_dump(include=_LIMITS, exclude_defaults=True)
     if custom or limits or config.tokenizer != TokenizerSettings():
-        given = custom.get("src_tok"), custom.get("trg_tok")
+        given = by_side(custom)
         src_tok, trg_tok = tokenizers_for(corpus, config.tokenizer, workers, given, progress)
         options |= {"src_tok": src_tok, "trg_tok": trg_tok, "batching": config.batching}
     return audit_corpus(corpus, against, **options)

@@ -8,20 +8,12 @@ import typer
 from enc2dec.batching.blocks import Blocks, Part
 from enc2dec.cli import output
 from enc2dec.cli.custom import is_custom, open_tokenizer
-from enc2dec.cli.options import Encoding, Json
+from enc2dec.cli.options import Encoding, Json, option_for
 from enc2dec.config import BlockSettings, Config, Kind, SamplingSettings
-from enc2dec.config.base import Settings
 from enc2dec.config.sampling import Method
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, visible
-
-
-def _option(section: type[Settings], key: str) -> Any:
-    field = section.model_fields[key]
-    default = "" if field.default is None else f" Default: {field.default}."
-    panel = section.section.capitalize()
-    return typer.Option(help=f"{field.description}{default}", rich_help_panel=panel)
 
 
 def command(
@@ -36,20 +28,20 @@ def command(
         str | None, typer.Option(help="A saved tokenizer or module:attribute, instead of training.")
     ] = None,
     encoding: Encoding = None,
-    block_size: Annotated[int | None, _option(BlockSettings, "block_size")] = None,
-    batch_size: Annotated[int | None, _option(BlockSettings, "batch_size")] = None,
-    seed: Annotated[int | None, _option(BlockSettings, "seed")] = None,
-    test_share: Annotated[float | None, _option(BlockSettings, "test_share")] = None,
-    index_file: Annotated[str | None, _option(BlockSettings, "index_file")] = None,
-    replay_file: Annotated[str | None, _option(BlockSettings, "replay_file")] = None,
+    block_size: Annotated[int | None, option_for(BlockSettings, "block_size")] = None,
+    batch_size: Annotated[int | None, option_for(BlockSettings, "batch_size")] = None,
+    seed: Annotated[int | None, option_for(BlockSettings, "seed")] = None,
+    test_share: Annotated[float | None, option_for(BlockSettings, "test_share")] = None,
+    index_file: Annotated[str | None, option_for(BlockSettings, "index_file")] = None,
+    replay_file: Annotated[str | None, option_for(BlockSettings, "replay_file")] = None,
     part: Annotated[Part, typer.Option(help="Which part's windows.")] = "train",
     epoch: Annotated[int | None, typer.Option(min=0, help="Default: the first.")] = None,
     batch: Annotated[int, typer.Option(min=0, help="Which batch to print, from 0.")] = 0,
     generate: Annotated[
         str | None, typer.Option(help="Train a tiny model, and let it continue this text.")
     ] = None,
-    method: Annotated[Method | None, _option(SamplingSettings, "method")] = None,
-    temperature: Annotated[float | None, _option(SamplingSettings, "temperature")] = None,
+    method: Annotated[Method | None, option_for(SamplingSettings, "method")] = None,
+    temperature: Annotated[float | None, option_for(SamplingSettings, "temperature")] = None,
     as_json: Json = False,
 ) -> None:
     """Cut a text into a decoder-only model's (x, y) windows, and print one batch."""

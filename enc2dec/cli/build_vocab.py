@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from enc2dec.cli import output
-from enc2dec.cli.device import DeviceOption
-from enc2dec.cli.options import Encoding, Json
+from enc2dec.cli.options import DeviceOption, Encoding, Json
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import CorpusSettings, TokenizerSettings
 from enc2dec.files import protect_inputs, write_files

@@ -10,7 +10,7 @@ import typer
 from enc2dec.audit import CLEANING, clean_corpus
 from enc2dec.charts.cleaning import heuristics
 from enc2dec.cli import auditing, output, scale
-from enc2dec.cli.clean_report import examples_of, print_cleaning
+from enc2dec.cli.clean_report import examples_of, left_in, print_cleaning
 from enc2dec.cli.options import Custom, Json
 from enc2dec.config import Config
 from enc2dec.corpus.shards import ShardedCorpus
@@ -87,6 +87,7 @@ def command(
         written = {"dry_run": dry_run, "paths": files, "notes": output.note_records(notes)}
         return auditing.print_json(record | written)
     print_cleaning(cleaned, shown, heuristics(report), examples)
+    output.print_notes(left_in(report, rules))
     output.print_notes([*reading_notes(corpus, report), *filter(None, [sampling(report)]), *notes])
     print("A dry run: nothing was written." if dry_run else visible(f"Wrote {', '.join(files)}"))
 

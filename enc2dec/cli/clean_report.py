@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from enc2dec.audit import Change, Cleaned, Rejected
+from enc2dec.audit import CLEANING, Change, Cleaned, Rejected, Report
 from enc2dec.audit.cleaning import Outcome
 from enc2dec.cli import output
 from enc2dec.export.report_text import outcome
@@ -44,6 +44,14 @@ def print_cleaning(cleaned: Cleaned, shown: Outcome, guesses: set[str], examples
                 print(f"  {title}  {quoted(getattr(pair, side), SHOWN_CHARACTERS)}")
     if effects and examples:
         print()
+
+
+def left_in(report: Report, rules: set[str]) -> list[str]:
+    """The findings that a rule would answer, had it been chosen."""
+    unused = CLEANING.keys() - rules
+    left = [f"{found.code} ({found.count:,})" for found in report.findings if found.code in unused]
+    advice = f"The audit also found {', '.join(left)}. Their rules are off: --add turns one on."
+    return [advice] if left else []
 
 
 def _line(row: Change | Rejected) -> str:

@@ -6,8 +6,7 @@ import typer
 
 from enc2dec.cli import output
 from enc2dec.cli.custom import open_tokenizer
-from enc2dec.cli.device import DeviceOption
-from enc2dec.cli.options import Encoding, Json
+from enc2dec.cli.options import DeviceOption, Encoding, Json
 from enc2dec.cli.reading import InputFile, TokenizerFile, read_input
 from enc2dec.errors import name_lines
 from enc2dec.text import visible

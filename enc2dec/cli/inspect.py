@@ -8,7 +8,7 @@ import typer
 
 from enc2dec.analysis.lengths import PERCENTILES, summarise_lengths
 from enc2dec.cli import output
-from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
+from enc2dec.cli.options import SECTIONS, Custom, Json, by_side, with_config
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config
 from enc2dec.errors import Enc2DecError
@@ -33,9 +33,9 @@ def command(
         raise Enc2DecError("settings cannot name a custom tokenizer", "Leave out --save-config.")
     protect_inputs(config.files, filter(None, [save_config]))
     with output.progress_on_stderr() as progress:
-        with streaming(config.corpus, workers, scheduler, scratch, progress=progress) as opened:
-            given = custom.get("src_tok"), custom.get("trg_tok")
-            measured = measure(opened[0], config.tokenizer, opened[1], given, progress)
+        opened = streaming(config.corpus, workers, scheduler, scratch, progress=progress)
+        with opened as (big, pool):
+            measured = measure(big, config.tokenizer, pool, by_side(custom), progress)
         pipe = Pipeline(config, corpus=measured, progress=progress)
         report = _report(pipe, measured)
     if save_config:

@@ -14,7 +14,7 @@ from enc2dec.text import visible
 BAD_INPUT = 2
 COMMANDS = (
     *("app", "inspect", "show", "build-vocab", "train-tokenizer", "encode", "decode", "batches"),
-    *("blocks", "plan", "audit", "clean", "check", "export", "pack"),
+    *("blocks", "plan", "audit", "clean", "check", "export", "pack", "sizes"),
 )
 
 

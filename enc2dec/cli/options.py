@@ -20,11 +20,21 @@ from enc2dec.config import (
 from enc2dec.config.base import Bytes, Settings
 from enc2dec.corpus.globs import from_shell
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory import PRESETS
+from enc2dec.memory.spec import PRESET_SIZES
+
+
+def option_for(section: type[Settings], key: str) -> Any:
+    """An option with the help and the default of one setting."""
+    field = section.model_fields[key]
+    default = "" if isinstance(field.default, bool | None) else f" Default: {field.default}."
+    panel = section.section.capitalize()
+    return typer.Option(help=f"{field.description}{default}", rich_help_panel=panel)
+
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 Encoding = Annotated[str | None, typer.Option(help="The text encoding. Guessed if not given.")]
 Epoch = Annotated[int, typer.Option(min=0, help="Which epoch's order, from 0.")]
+DeviceOption = Annotated[str | None, option_for(TokenizerSettings, "device")]
 
 Custom = dict[str, Any]
 Command = Callable[..., None]
@@ -67,7 +77,7 @@ def with_config(
                 changes["corpus"] = {**dict(CorpusSettings()), **changes["corpus"]}
                 changes["corpus"]["paths"] = from_shell(corpus or [])
             if preset := given.pop("model", None):
-                changes["model"] = PRESETS[preset].model_dump(exclude_unset=True) | changes["model"]
+                changes["model"] = PRESET_SIZES[preset] | changes["model"]
             custom = _take_custom(changes.get("tokenizer", {}), takes_custom)
             given |= {"custom": custom} if takes_custom else {}
             command((Config.load(config) if config else Config()).replace(**changes), **given)
@@ -80,6 +90,11 @@ def with_config(
         return run
 
     return decorate
+
+
+def by_side(custom: Custom) -> tuple[Any, Any]:
+    """The source's custom tokenizer and the target's, or None for a side that has none."""
+    return custom.get("src_tok"), custom.get("trg_tok")
 
 
 def _take_custom(changes: dict[str, Any], allowed: bool) -> Custom:
@@ -99,18 +114,13 @@ def _general(with_model: bool) -> Iterator[inspect.Parameter]:
     yield _parameter("config", Path, typer.Option(help="A TOML file of settings to start from."))
     if with_model:
         option = typer.Option(help="A preset architecture and size.", rich_help_panel="Model")
-        yield _parameter("model", Literal[tuple(PRESETS)], option)
+        yield _parameter("model", Literal[tuple(PRESET_SIZES)], option)
 
 
 def _flag(name: str, section: type[Settings], key: str) -> inspect.Parameter:
-    field = section.model_fields[key]
-    kind = str if Bytes in get_args(field.annotation) else _plain_type(field.annotation)
-    default = "" if field.default is None or kind is bool else f" Default: {field.default}."
-    option = typer.Option(
-        help=f"{field.description}{default}",
-        rich_help_panel=section.section.capitalize(),
-    )
-    return _parameter(name, kind, option)
+    annotation = section.model_fields[key].annotation
+    kind = str if Bytes in get_args(annotation) else _plain_type(annotation)
+    return _parameter(name, kind, option_for(section, key))
 
 
 def _plain_type(annotation: Any) -> Any:

@@ -1,5 +1,6 @@
 """enc2dec plan: the limits, budget and order that fit a device."""
 
+import shlex
 import sys
 from contextlib import ExitStack
 from math import ceil
@@ -9,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from enc2dec.cli import output
-from enc2dec.cli.options import SECTIONS, Custom, Json, with_config
+from enc2dec.cli.options import SECTIONS, Custom, Json, by_side, with_config
 from enc2dec.cli.plan_report import plan_record, print_plan, print_verification, verification_record
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config
@@ -64,8 +65,7 @@ def command(
         else:
             opened = streaming(config.corpus, workers, scheduler, scratch, progress=progress)
             big, pool = stack.enter_context(opened)
-            given = custom.get("src_tok"), custom.get("trg_tok")
-            ids = measure(big, config.tokenizer, pool, given, progress)
+            ids = measure(big, config.tokenizer, pool, by_side(custom), progress)
             pool.close()  # the search needs their memory more than them
         progress("Planning", 0)
         pipe = Pipeline(config, corpus=ids, progress=progress)
@@ -77,6 +77,8 @@ def command(
         print_plan(plan)
         if written:
             print(f"\nWrote {', '.join(path.name for path in written)} in {visible(str(out))}")
+            script = shlex.quote(written[0].with_name("train.py").as_posix())
+            print(f"To train: python {visible(script)} --steps 100")
 
     checked = refusal = None
     if verify:

@@ -35,15 +35,15 @@ def print_plan(plan: TrainingPlan) -> None:
     for reason in plan.reasons:
         _say(reason, "- ")
 
-    print(f"\nWith other memory ({plan.chosen.worst.label}):")
+    print(f"\nWith other memory ({plan.chosen.worst.label}), if no batch were padded:")
     unit = plan.chosen.losses.unit
-    titles = ["memory", "src_max", "trg_max", "max_tokens", "tokens lost", f"{unit}s it can hold"]
+    titles = ["memory", "src_max", "trg_max", "max_tokens", "tokens lost", f"{unit}s a batch"]
     rows = [
         (
             byte_size(at.capacity) + " (yours)" * (at.capacity == plan.capacity),
             *(_limit(at.src_max), _limit(at.trg_max), at.max_tokens),
             *(percent(at.lost_share), round(at.rows)),
-            f"{percent(at.memory_lost_share)} lost, holds {at.memory_rows:,.0f}",
+            f"{percent(at.memory_lost_share)} lost, {at.memory_rows:,.0f} a batch",
         )
         for number, at in enumerate(plan.curve)
         if number % 3 == 0 or at.capacity == plan.capacity

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from enc2dec.cli import output
-from enc2dec.cli.device import DeviceOption
-from enc2dec.cli.options import Json, with_config
+from enc2dec.cli.options import DeviceOption, Json, with_config
 from enc2dec.cli.scale import SchedulerOption, ScratchOption, WorkersOption, streaming
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings
 from enc2dec.errors import Enc2DecError

@@ -15,7 +15,7 @@ from enc2dec.corpus.shards import Shard, ShardedCorpus, open_shards
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.export import cleaned as formats
 from enc2dec.export.rejects import rejects_head, rejects_lines
-from enc2dec.export.spellings import Columns, Format, Layout, Spelling
+from enc2dec.export.spellings import Columns, Format, Layout, Spelling, encoded
 from enc2dec.files.writing import drafts_of, fill
 from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints
@@ -74,7 +74,7 @@ def write_cleaned(
                 fill(drafts, names, pieces(spelling.layout))
             return _read_back(drafts[:-1], spelling, workers, progress) == written[spelling.layout]
 
-        notes = formats.first_that_reads_back(format, paths, reads_back)
+        notes = formats.first_that_reads_back(format, paths, reads_back).notes
     return (*formats.flattening_notes(corpus, np.concatenate(flattened), format), *notes)
 
 
@@ -89,8 +89,8 @@ def _spell(
     outcome = Outcome.read(fates, corpus, rules)
     columns, flattened = formats.on_one_line(outcome.kept, format)
     return _Piece(
-        [formats.encoded(text) for text in layout.spell(columns)],
-        formats.encoded(rejects_lines(outcome.rejected, rejected)),
+        [encoded(text) for text in layout.spell(columns)],
+        encoded(rejects_lines(outcome.rejected, rejected)),
         _checksums(columns),
         fates.rows[fates.reasons == 0][flattened],
     )

@@ -8,6 +8,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from enc2dec.audit.access import AnyCorpus
 from enc2dec.audit.numbering import Numbering
 from enc2dec.corpus import Corpus, Upload, read_corpus
 from enc2dec.errors import Enc2DecError, Note
-from enc2dec.export.spellings import SPELLINGS, Columns, Format, Spelling
+from enc2dec.export.spellings import SPELLINGS, Columns, Format, Spelling, encoded
 from enc2dec.ragged import Ints
 from enc2dec.text import counted
 
@@ -28,6 +29,8 @@ _BREAKS = {"tsv": "\r\n\t", "aligned": "\r\n", "text": "\r\n", "jsonl": ""}
 class CorpusFiles:
     texts: dict[str, str]
     notes: tuple[Note, ...]
+    options: dict[str, Any]
+    """What `read_corpus` needs to read them back."""
 
 
 def format_of(paths: Sequence[str], monolingual: bool) -> Format:
@@ -86,8 +89,9 @@ def corpus_files(corpus: Corpus, paths: Sequence[str]) -> CorpusFiles:
             return False
         return (found.src, found.trg) == (tuple(columns[0]), tuple(columns[-1]))
 
-    notes = first_that_reads_back(format, paths, reads_back)
-    return CorpusFiles(files, (*flattening_notes(corpus, flattened, format), *notes))
+    spelling = first_that_reads_back(format, paths, reads_back)
+    notes = (*flattening_notes(corpus, flattened, format), *spelling.notes)
+    return CorpusFiles(files, notes, spelling.options)
 
 
 def require_pairs(count: int, name: str) -> None:
@@ -97,11 +101,10 @@ def require_pairs(count: int, name: str) -> None:
 
 def first_that_reads_back(
     format: Format, paths: Sequence[str], reads_back: Callable[[Spelling], bool]
-) -> list[Note]:
-    """Try the spellings until one works, and return what is to be said about it."""
+) -> Spelling:
     for spelling in SPELLINGS[format]:
         if reads_back(spelling):
-            return [Note(spelling.remark, "spelling")] if spelling.remark else []
+            return spelling
     remedy = "Reject the empty pairs and repair the control characters, or write a .jsonl."
     raise Enc2DecError("these pairs would not read back as they are", remedy, " and ".join(paths))
 
@@ -126,10 +129,6 @@ def flattening_notes(corpus: AnyCorpus, rows: Ints, format: Format) -> list[Note
         f"as a space, to keep the pair whole ({numbering.name(rows)}). JSONL would keep it."
     )
     return [Note(message, "line-breaks", corpus.name, numbering.index.lines_of(rows).tolist())]
-
-
-def encoded(text: str) -> bytes:
-    return text.encode("utf-8", "backslashreplace")
 
 
 def guarded(start: bytes) -> bytes:

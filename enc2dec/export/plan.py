@@ -13,16 +13,20 @@ from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import BlockSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.document import seen_from
 from enc2dec.corpus import Corpus, Pair
+from enc2dec.corpus.opening import open_corpus
 from enc2dec.errors import Enc2DecError
+from enc2dec.export.spellings import encoded
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
 from enc2dec.files import StrPath, as_path, protect_inputs, read_bytes, write_files
 from enc2dec.packs import Pack
-from enc2dec.pipeline import Pipeline, open_corpus
+from enc2dec.pipeline import Pipeline
 from enc2dec.planning import TrainingPlan
 from enc2dec.scale.lengths import Measured
 from enc2dec.text import quoted
 
 SCRIPTS = ("train.py", "train_transformers.py")
+OWN_SCRIPT = "train_own.py"
+"""In place of those, which would train another model than the one that was planned for."""
 PAIRS = "pairs.jsonl"
 
 
@@ -40,8 +44,8 @@ def export_plan(
     protect_inputs([*config.files, *origin.paths, *protect], texts)
     for path, text in texts.items():
         # An earlier plan may be replaced, but not what may be someone's own code or data.
-        precious = path.name in (*SCRIPTS, PAIRS) and path.is_file()
-        if precious and read_bytes(path, 2**32) != _encoded(text):
+        precious = path.name in (*SCRIPTS, OWN_SCRIPT, PAIRS) and path.is_file()
+        if precious and read_bytes(path, 2**32) != encoded(text):
             cause = "a different file of this name is already there, so nothing was written"
             raise Enc2DecError(cause, "Move it, or choose another folder.", path)
     write_files(dict(texts.items()))
@@ -59,7 +63,7 @@ def plan_archive(plan: TrainingPlan) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
         for name, text in _plan_files(plan, described).items():
-            zipped.writestr(name, _encoded(text))
+            zipped.writestr(name, encoded(text))
     return archive.getvalue()
 
 
@@ -67,15 +71,8 @@ def script(name: str) -> str:
     return (files(__package__) / "scripts" / name).read_text(encoding="utf-8")
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "backslashreplace")  # as write_files does
-
-
 def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, str]:
     """With no settings that lead to the corpus, its pairs are written out too."""
-    if plan.own_model:
-        cause = "a folder cannot hold your own model, and its train.py would train another"
-        raise Enc2DecError(cause, "Train on plan.loader(), or keep plan.chosen.settings.")
     pipe = plan.asked
     src, trg = pipe.src_tok.to_json(), pipe.trg_tok.to_json()
     texts = {"src.tokenizer.json": src, "trg.tokenizer.json": trg}
@@ -89,7 +86,7 @@ def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, 
     return {
         "enc2dec.toml": config.to_toml(),
         **texts,
-        **{name: script(name) for name in SCRIPTS},
+        **{name: script(name) for name in ([OWN_SCRIPT] if plan.own_model else SCRIPTS)},
         "plan.txt": _account(plan, PAIRS in texts),
     }
 
@@ -122,6 +119,10 @@ def _account(plan: TrainingPlan, copied: bool) -> str:
             f"{PAIRS} is a copy of the corpus, with the same rows. Line numbers above are the "
             "original's."
         )
-    paragraphs += ["To train: python train.py --steps 100", f"In other toolkits. {CAVEAT}"]
+    run = "train.py"
+    if plan.own_model:
+        run = f"{OWN_SCRIPT} MODULE:ATTRIBUTE"
+        paragraphs.append("The plan is for your own model, not for the [model] in enc2dec.toml.")
+    paragraphs += [f"To train: python {run} --steps 100", f"In other toolkits. {CAVEAT}"]
     blocks = [f"{t.name}. {t.counts}\n{indent(t.settings, '    ')}" for t in toolkit_limits(plan)]
     return "\n\n".join([*(fill(text, 100) for text in paragraphs), *blocks]) + "\n"

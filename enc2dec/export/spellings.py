@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from enc2dec.errors import Note
+
 Format = Literal["aligned", "tsv", "jsonl", "text"]
 Columns = list[Sequence[str]]
 
@@ -29,6 +31,15 @@ class Spelling:
     layout: Layout
     remark: str = ""
     options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> list[Note]:
+        return [Note(self.remark, "spelling")] if self.remark else []
+
+
+def encoded(text: str) -> bytes:
+    """As `write_files` writes it."""
+    return text.encode("utf-8", "backslashreplace")
 
 
 def _json(src: str, trg: str) -> str:

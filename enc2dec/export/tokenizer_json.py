@@ -49,7 +49,7 @@ def tokenizer_json(tok: Tokenizer) -> str:
             "decoder": _sequence("decoders", _decoding(rules)),
             "model": {
                 **model,
-                "merges": list(tok._ranks),
+                "merges": list(tok.ranks),
                 "byte_fallback": rules.alphabet == "fallback",
                 "end_of_word_suffix": SUFFIX if rules.marker == "suffix" else None,
             },

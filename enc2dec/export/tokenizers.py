@@ -32,11 +32,11 @@ def _merges_text(tok: Tokenizer, styles: tuple[Style, ...], what: str) -> str:
             f"{what} cannot express this tokenizer, so nothing was written",
             f"Train a BPE with style {' or '.join(styles)}, or choose another format.",
         )
-    for left, right in tok._ranks:
+    for left, right in tok.ranks:
         if {"\r", "\n"} & set(left + right) or left.startswith("#version"):
             cause = f"{what} cannot hold the token {quoted(left + right)}, so nothing was written"
             raise Enc2DecError(cause, "Export to tokenizer.json.")
-    return "".join(["#version: 0.2\n", *(f"{left} {right}\n" for left, right in tok._ranks)])
+    return "".join(["#version: 0.2\n", *(f"{left} {right}\n" for left, right in tok.ranks)])
 
 
 def _vocab_merges(tok: Tokenizer) -> Files:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory import PRESETS, ModelSpec, cost_model
+from enc2dec.memory import ModelSpec, cost_model
+from enc2dec.memory.spec import PRESET_SIZES
 from enc2dec.planning.curve import CurvePoint, capacity_for
 from enc2dec.planning.search import Search
 from enc2dec.text import byte_size, counted
@@ -103,7 +104,7 @@ def _lighter(
 
 def _smaller_presets(spec: ModelSpec) -> Iterator[tuple[str, dict[str, Any]]]:
     """Those of the same architecture, from the largest down."""
-    for name, preset in reversed(PRESETS.items()):
-        size = preset.model_dump(exclude_unset=True)
-        if preset.arch == spec.arch and spec.replace(**size).parameter_count < spec.parameter_count:
+    for name, size in reversed(PRESET_SIZES.items()):
+        preset = spec.replace(**size)
+        if preset.arch == spec.arch and preset.parameter_count < spec.parameter_count:
             yield name, size

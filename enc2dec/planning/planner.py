@@ -11,8 +11,9 @@ from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import BatchSettings, Config, ModelSettings, Order
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.memory import PRESETS, CostModel, EpochMemory, cost_model
+from enc2dec.memory import CostModel, EpochMemory, cost_model
 from enc2dec.memory.cost import Model
+from enc2dec.memory.spec import PRESET_SIZES
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning.alternatives import COVERED, does_not_fit, find_alternatives
 from enc2dec.planning.curve import trace_curve
@@ -115,10 +116,10 @@ def _pipeline(
     changes: dict[str, Any] = {"memory": {k: v for k, v in asked.items() if v is not None}}
     if isinstance(model, ModelSettings):
         changes["model"] = model.model_dump(include=set(ModelSettings.model_fields))
-    elif isinstance(model, str) and model in PRESETS:
-        changes["model"] = PRESETS[model].model_dump(exclude_unset=True)
+    elif isinstance(model, str) and model in PRESET_SIZES:
+        changes["model"] = PRESET_SIZES[model]
     elif isinstance(model, str):
-        remedy = f"Pass a ModelSpec, a CustomModel, or one of {', '.join(PRESETS)}."
+        remedy = f"Pass a ModelSpec, a CustomModel, or one of {', '.join(PRESET_SIZES)}."
         raise Enc2DecError(f"there is no model {quoted(model)}", remedy)
     return (
         source if source.config.replace(**changes) == source.config else source.replace(**changes)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from enc2dec.errors import Note
+from enc2dec.memory import ModelSpec
 from enc2dec.planning.limit_reasons import limits, outliers
-from enc2dec.planning.summary import name_budget as name_budget
-from enc2dec.planning.summary import name_limits as name_limits
+from enc2dec.planning.summary import name_budget
 from enc2dec.text import byte_size, counted, percent
 
 if TYPE_CHECKING:
@@ -17,11 +17,27 @@ FEW_ROWS = 8
 
 
 def give_reasons(plan: "TrainingPlan") -> Iterator[Note]:
-    for reason in (_room, limits, _budget, outliers, _batch_size, _order, _memory_budget):
+    for reason in (_model, _room, limits, _budget, outliers, _batch_size, _order, _memory_budget):
         if text := reason(plan):
             yield Note(text, reason.__name__.strip("_").replace("_", "-"))
     if caveat := plan.search.cost.caveat:
         yield Note(caveat, "unverified")
+
+
+def _model(plan: "TrainingPlan") -> str:
+    """Much of this may be a default, which the reader never saw."""
+    cost, spec = plan.search.cost, plan.search.cost.spec
+    name = "your own model"
+    if isinstance(spec, ModelSpec):
+        name = (
+            f"a {'GRU' if spec.arch == 'gru' else 'Transformer'} of {spec.encoder_layers} + "
+            f"{spec.decoder_layers} layers, d_model {spec.d_model:,} and vocabularies of "
+            f"{spec.src_vocab_size:,} and {spec.trg_vocab_size:,}"
+        )
+    return (
+        f"The plan is for {name}: {counted(spec.parameter_count, 'parameter')}, trained in "
+        f"{spec.precision} with {'Adam' if spec.optimiser == 'adam' else 'SGD'} on {cost.device}."
+    )
 
 
 def _room(plan: "TrainingPlan") -> str:
@@ -32,9 +48,8 @@ def _room(plan: "TrainingPlan") -> str:
     return (
         f"Of {byte_size(plan.capacity)}, {byte_size(plan.capacity - left)} is headroom for "
         f"{holder} and its allocator. That leaves {byte_size(left)} for tensors"
-        f"{yours * (plan.tensor_bytes < left)}. A step of this model, with "
-        f"{counted(cost.spec.parameter_count, 'parameter')}, takes {byte_size(model.peak_bytes)} "
-        f"on next to no data ({model.label})."
+        f"{yours * (plan.tensor_bytes < left)}. A step of this model takes "
+        f"{byte_size(model.peak_bytes)} on next to no data ({model.label})."
     )
 
 

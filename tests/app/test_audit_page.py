@@ -106,6 +106,26 @@ def test_choosing_rules_changes_the_losses_and_the_files():
     assert cleaning.file("rejected.jsonl").count(b"\n") == len(corpus) - len(distinct)
 
 
+def test_the_cleaned_corpus_can_be_used_on_every_page():
+    pairs = [(pair.src, pair.trg) for pair in list(SAMPLE)[:30]]
+    visit = Visit("Clean", Corpus.from_pairs([*pairs, pairs[0], ("R&amp;D costs", "Coûts de R&D")]))
+    button(visit.app, "Use it on every page").click()
+    visit.run(wait=False)
+    finish_work(visit.app)
+    corpus = visit.app.session_state.visitor.pipe.corpus
+    assert [(pair.src, pair.trg) for pair in corpus] == [*pairs, ("R&D costs", "Coûts de R&D")]
+    assert "keeps 31, repairing 0 of them, and rejects 0" in visit.run()
+    assert "Use it on every page" not in [each.label for each in visit.app.button]
+
+
+def test_a_limit_is_audited_though_the_default_bpe_is_not():
+    visit = Visit()
+    assert "over-limit" not in visit.findings
+    visit.app.session_state.visitor.change(batching={"src_max": 30})
+    visit.run()
+    assert visit.findings["over-limit"]["count"]
+
+
 def test_your_corpus_is_audited_against_an_uploaded_set_and_a_bad_one_changes_nothing():
     visit = Visit(corpus=Corpus.from_pairs(list(SAMPLE)[:30]))
     assert "given pairs" in text_of(visit.app)

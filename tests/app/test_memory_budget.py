@@ -14,3 +14,14 @@ def test_no_limit_is_offered_and_the_map_is_flat():
     assert not [button for button in app.button if "Try limits" in button.label]
     cells = json.loads(views_of(memory_tab(app, "Both limits"))[0])["cells"]
     assert max(cell["heat"] for row in cells for cell in row) < 0.2
+
+
+def test_under_a_tiny_token_budget_the_update_is_blamed_and_not_the_budget():
+    app = start()
+    app.session_state.visitor.change(batching={"batch_size": None, "max_tokens": 64})
+    app.session_state.open_worst_batch = True
+    finish_work(go_to(app, "memory"))
+    memory = app.session_state.visitor.pipe.memory()
+    assert memory[memory.worst].peak_moment == "update"
+    assert "the optimiser's update sets the peak" in text_of(app)
+    assert f"The worst batch is number {memory.worst:,}" in text_of(app)

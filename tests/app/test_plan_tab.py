@@ -50,6 +50,15 @@ def test_the_code_and_the_used_plan_give_what_is_shown(by, capsys):
     assert (visit.you.pipe.config.batching.max_memory is None) == (by == "tokens")
 
 
+def test_every_tab_assumes_the_same_device_and_a_telling_one_is_offered():
+    visit = Visit()
+    text = visit.run()
+    assert "In 8.00 GiB" in text
+    assert "Memory is not what limits a batch" in text
+    assert "is the largest budget whose worst" in visit.press("Try a smaller device")
+    assert "Try a smaller device" not in [each.label for each in visit.app.button]
+
+
 def test_limits_from_a_used_plan_do_not_bind_a_larger_device():
     visit = Visit(batching={"document_tokens": 1024}, memory={"capacity": "2GiB"})
     assert "do not fit even one to a batch" in visit.run()

@@ -188,3 +188,9 @@ def test_a_failure_leaves_an_older_output_as_it_was(cli, options, message):
     status, _, err = cli("clean", "t.tsv", *options)
     assert (status, message in err) == (2, True)
     assert (Path("c.tsv").read_text(), len(list(Path().iterdir()))) == ("old", 2)
+
+
+def test_clean_says_which_findings_it_leaves(cli):
+    (name,) = write([*PAIRS, ("<b>The sun is up.</b>", "<b>Le soleil est levé.</b>")], "a.tsv")
+    assert "also found markup (1)" in cli("clean", name, "--dry-run")[1]
+    assert "markup (1)" not in cli("clean", name, "--dry-run", "--add", "markup")[1]

@@ -19,8 +19,8 @@ from enc2dec.pipeline import Pipeline
 from enc2dec.progress import Progress
 from enc2dec.scale.lengths import Measured, measure
 from enc2dec.tokenization import Tokenizer
+from enc2dec.ui.corpus.overview import Overview
 from enc2dec.ui.large.samples import Opened, Sample, spread_over
-from enc2dec.ui.overview import Overview
 from enc2dec.workers import Workers, open_workers
 
 
@@ -39,7 +39,7 @@ class Question:
     @property
     def lengths_key(self) -> Hashable:
         trained = self.config.tokenizer if None in self.given else None
-        return trained, *(None if tok is None else tok._fingerprint for tok in self.given)
+        return trained, *(None if tok is None else tok.fingerprint for tok in self.given)
 
     @property
     def epoch_key(self) -> Hashable:

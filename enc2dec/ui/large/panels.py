@@ -7,9 +7,9 @@ import streamlit as st
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size, percent
 from enc2dec.ui import draw, snippet
+from enc2dec.ui.corpus.overview import Overview
 from enc2dec.ui.large.counting import Epoch
 from enc2dec.ui.large.source import Large
-from enc2dec.ui.overview import Overview
 from enc2dec.ui.state import is_local, visitor
 
 SECONDS_TO_STOP = 10

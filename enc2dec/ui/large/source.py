@@ -12,12 +12,12 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.packs import Pack
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer
+from enc2dec.ui.corpus.overview import Overview
 from enc2dec.ui.folders import Folders
 from enc2dec.ui.jobs import Job
 from enc2dec.ui.large.counting import Epoch, Found, Question, count
 from enc2dec.ui.large.samples import Opened, Sample
 from enc2dec.ui.large.scratch import REMEDY, Scratch
-from enc2dec.ui.overview import Overview
 from enc2dec.ui.pool import Pool
 from enc2dec.workers.local import count_cores
 
@@ -67,8 +67,8 @@ class Large:
 
     def can_count(self, pipe: Pipeline) -> bool:
         """A pack has the lengths of no tokenizers but its own."""
-        own = [tok._fingerprint for _, tok in self.tokenizers.values()]
-        return not own or own == [tok and tok._fingerprint for tok in Question.of(pipe).given]
+        own = [tok.fingerprint for _, tok in self.tokenizers.values()]
+        return not own or own == [tok and tok.fingerprint for tok in Question.of(pipe).given]
 
     def start(self, pipe: Pipeline) -> None:
         with self._lock:

@@ -5,15 +5,13 @@ from typing import get_args
 import streamlit as st
 
 from enc2dec.config import MemorySettings, ModelSettings
-from enc2dec.memory import PRESETS
+from enc2dec.memory.spec import PRESET_SIZES, preset_of
 from enc2dec.text import GIB
 from enc2dec.ui import controls, draw
 from enc2dec.ui.state import visitor
 
 USUAL_CAPACITY = 8 * GIB
 SIZES = ("d_model", "heads", "d_ff", "encoder_layers", "decoder_layers")
-# A preset sets sizes only, so choosing one keeps the precision and the rest.
-PRESET_SIZES = {name: preset.model_dump(exclude_unset=True) for name, preset in PRESETS.items()}
 
 
 def machine_button() -> None:
@@ -22,7 +20,8 @@ def machine_button() -> None:
     capacity = (memory.capacity or USUAL_CAPACITY) / GIB
     # Its label must not change, or it would close at every choice.
     box = st.popover("Model and device", width="stretch", key="machine", on_change="rerun")
-    draw.say(f"{_preset() or 'custom'}, {model.precision}, {memory.device} {capacity:.3g} GiB")
+    name = preset_of(model) or "custom"
+    draw.say(f"{name}, {model.precision}, {memory.device} {capacity:.3g} GiB")
     if not box.open:
         return
     with box, st.container(key="side_panel"):
@@ -37,8 +36,10 @@ def machine_button() -> None:
 
 
 def model_picker() -> None:
-    tied = controls.bound("model", _preset(), lambda n: visitor().change(model=PRESET_SIZES[n]))
-    controls.show(st.selectbox, "Model", list(PRESETS), placeholder="custom", **tied)
+    you = visitor()
+    preset = preset_of(you.config.model)
+    tied = controls.bound("model", preset, lambda name: you.change(model=PRESET_SIZES[name]))
+    controls.show(st.selectbox, "Model", list(PRESET_SIZES), placeholder="custom", **tied)
 
 
 def device_picker() -> None:
@@ -66,12 +67,6 @@ def model_details() -> None:
     controls.show(last.number_input, "dropout", 0.0, 0.99, step=0.1, **tied)
     tied = controls.setting("model", "tied_embeddings")
     controls.show(st.toggle, "Tie the output layer to the embedding", **tied)
-
-
-def _preset() -> str | None:
-    model = visitor().config.model
-    alike = (name for name, sizes in PRESET_SIZES.items() if sizes.items() <= dict(model).items())
-    return next(alike, None)
 
 
 def _capacity(capacity: float) -> None:

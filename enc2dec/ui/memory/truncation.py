@@ -34,16 +34,12 @@ def tab(pipe: Pipeline) -> None:
 
 
 def below(pipe: Pipeline) -> None:
-    memory = pipe.memory()
-    losses = memory.plan.losses
-    draw.say(f"The worst batch is number {memory.worst:,}", "name")
-    draw.view(batch_view(pipe, memory.worst), "worst_batch")
-    draw.view(moments_view(memory[memory.worst]), "moments")
-    draw.say(
-        f"These are live tensors, for {pipe.spec.parameter_count:,} parameters. A step usually "
-        "peaks at the loss, when all activations are alive, or at the update, when all gradients "
-        "are. No limit can shrink the second."
-    )
+    losses = pipe.plan().losses
+    # Drawn only while it is open: every move of a limit would gather and send a whole batch.
+    title = "The worst batch, cell by cell, and where its step peaks"
+    if (box := st.expander(title, key="open_worst_batch", on_change="rerun")).open:
+        with box:
+            _worst_batch(pipe)
     draw.lines_behind("Cut", losses.cut, "cut")
     draw.lines_behind("Without an end marker", losses.no_end, "no_end")
     draw.lines_behind("Dropped", losses.dropped, "dropped")
@@ -58,16 +54,26 @@ def below(pipe: Pipeline) -> None:
     )
 
 
+def _worst_batch(pipe: Pipeline) -> None:
+    memory = pipe.memory()
+    draw.say(f"The worst batch is number {memory.worst:,}", "name")
+    draw.view(batch_view(pipe, memory.worst), "worst_batch")
+    draw.view(moments_view(memory[memory.worst]), "moments")
+    draw.say(
+        f"These are live tensors, for {pipe.spec.parameter_count:,} parameters. A step usually "
+        "peaks at the loss, when all activations are alive, or at the update, when all gradients "
+        "are. No limit can shrink the second."
+    )
+
+
 def _story(pipe: Pipeline, tradeoff: Tradeoff, now: LimitCost) -> None:
     def effect(cost: LimitCost) -> str:
         saved = tradeoff.saved(cost)
         change = f"{percent(abs(saved))} {'less' if saved >= 0 else 'more'} memory"
-        return f"{change}, for {percent(cost.token_share)} of the tokens"
+        return f"{change}, with {percent(cost.token_share)} of the tokens lost"
 
-    story, settings = (
-        f"The worst batch needs about {byte_size(now.peak_bytes)}",
-        pipe.config.batching,
-    )
+    settings = pipe.config.batching
+    story = f"The worst batch needs about {byte_size(now.peak_bytes)}"
     if settings.src_max or settings.trg_max:
         draw.takeaway(f"{story}: {effect(now)}.")
     elif len(pipe.plan().losses.over_budget):
@@ -100,7 +106,8 @@ def _charts(pipe: Pipeline, tradeoff: Tradeoff, now: LimitCost) -> None:
         if max(map(tradeoff.saved, tradeoff.sweep)) >= WORTHWHILE:
             draw.chart(tradeoff_figure(tradeoff, now), "tradeoff", "Loss against saving")
         else:
-            refills = settings.budgeted and tradeoff.unlimited.peak_moment != "update"
-            why = "the budget refills each batch" if refills else "weights dominate"
+            why = "the budget refills each batch" if settings.budgeted else "weights dominate"
+            if tradeoff.unlimited.peak_moment == "update":
+                why = "the optimiser's update sets the peak, and it is the same for any batch"
             little = f"saves even {WORTHWHILE:.0%}"
             draw.notes([f"Here no limit down to the median length {little}: {why}."])

@@ -4,8 +4,8 @@ from enc2dec.charts.audit import findings_view, rows_with, scores_view, worst_fi
 from enc2dec.charts.slips import describe, slips_view
 from enc2dec.export.report_text import reading_notes, sampling, verdict
 from enc2dec.text import counted, percent
-from enc2dec.ui import audits, draw
-from enc2dec.ui.audits import Audit
+from enc2dec.ui import draw
+from enc2dec.ui.audit.bench import Audit, bench, show_code
 
 SCORES = (
     "The score is a heuristic, learnt from this corpus alone: how well each side's words, length "
@@ -19,14 +19,14 @@ def findings_tab(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
     draw.takeaway(f"{corpus.name}: {verdict(report, corpus)}")
     audit.draw(findings_view(report, corpus), "audit_findings")
-    if audits.bench().subject == "example":
+    if bench().subject == "example":
         draw.say(
             "These faults were put into a copy of the built-in sample on purpose, from a fixed "
             "seed. Load your own on the Corpus page, and it is audited here.",
             "note",
         )
     draw.notes(reading_notes(corpus, report))
-    audits.show_code(
+    show_code(
         "print(report.pairs)",
         "for finding in report.findings:",
         "    print(finding.severity, finding.code, finding.count)",
@@ -38,7 +38,7 @@ def scores_tab(audit: Audit) -> None:
     order = worst_first(report)
     if not len(order):
         draw.takeaway(ONE_SIDE if corpus.monolingual else "No pair has a score.")
-        return audits.show_code("print(len(report.scores))")
+        return show_code("print(len(report.scores))")
     flagged = len(rows_with(report, "bad-translation"))
     draw.takeaway(
         f"Line {corpus.lines[order[0]]} looks least like a translation. "
@@ -47,7 +47,7 @@ def scores_tab(audit: Audit) -> None:
     )
     audit.draw(scores_view(report, corpus), "audit_scores")
     draw.say(f"{SCORES} {sampling(report)}".rstrip())
-    audits.show_code(
+    show_code(
         "order = report.scores.argsort(kind='stable')",
         "for row in order[~corpus.blank[order]][:10]:",
         "    print(corpus[row].line, f'{report.scores[row]:.2f}')",
@@ -70,6 +70,6 @@ def slips_tab(audit: Audit) -> None:
             "A slip is a stretch in which every translation lies some lines from its source, "
             "because a line was lost or split. The dirtied sample has one."
         )
-    audits.show_code(
+    show_code(
         "for slip in report.slips:", "    print(slip.first_line, slip.last_line, slip.offset)"
     )

@@ -11,10 +11,10 @@ from enc2dec.charts.view import View
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Upload, read_corpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.export.cleaned import corpus_files, default_names, encoded
+from enc2dec.export.cleaned import corpus_files, default_names
 from enc2dec.export.rejects import rejects_text
 from enc2dec.export.report_text import outcome
-from enc2dec.export.spellings import Format
+from enc2dec.export.spellings import Format, encoded
 from enc2dec.progress import Progress
 
 REJECTS = ("rejected.jsonl", "rejected.csv")
@@ -28,6 +28,8 @@ class Cleaning:
     view: View
     notes: tuple[str, ...]
     packed: dict[str, bytes]
+    settings: CorpusSettings | None
+    """How to read the kept pairs' files. None if there are none, or if nothing has changed."""
 
     def file(self, name: str) -> bytes:
         return zlib.decompress(self.packed[name])
@@ -51,10 +53,14 @@ def clean(
     texts = {name: rejects_text(cleaned.rejected, name) for name in REJECTS}
     progress("Checking the new files", 0.5)
     notes: tuple[str, ...]
+    settings = None
     try:
         kept = corpus_files(cleaned.kept, default_names(corpus, format))
         texts, notes = kept.texts | texts, kept.notes
+        if cleaned.changes or cleaned.rejected:
+            settings = CorpusSettings(paths=tuple(kept.texts), **kept.options)
     except Enc2DecError as error:  # the losses are still worth seeing
         notes = (f"There is no cleaned file: {error.cause}. {error.remedy}",)
     packed = {name: zlib.compress(encoded(text), 1) for name, text in texts.items()}
-    return Cleaning(outcome(cleaned), cleaning_view(cleaned, report, corpus), notes, packed)
+    view = cleaning_view(cleaned, report, corpus)
+    return Cleaning(outcome(cleaned), view, notes, packed, settings)

@@ -5,10 +5,13 @@ from functools import partial
 import streamlit as st
 
 from enc2dec.audit import CLEANING, Report
+from enc2dec.corpus import Upload
 from enc2dec.export.cleaned import formats_for
 from enc2dec.export.spellings import Format
-from enc2dec.ui import audit_jobs, audits, background, controls, draw
-from enc2dec.ui.audits import Audit
+from enc2dec.ui import background, controls, draw
+from enc2dec.ui.audit import jobs
+from enc2dec.ui.audit.bench import Audit, bench, result, show_code
+from enc2dec.ui.readers import read_uploads
 from enc2dec.ui.state import visitor
 
 KINDS = {"repair": "Repairs", "filter": "Filters"}
@@ -20,18 +23,22 @@ def clean_tab(audit: Audit) -> None:
     with panel:
         rules = _choose_rules(audit.report)
         formats = formats_for(audit.corpus)
-        format: Format = st.selectbox("Format", formats, format_func=FORMATS.__getitem__)
-    run = partial(audit_jobs.clean, audit.corpus, audit.report, rules, format)
+        format: Format = st.selectbox(
+            "Format",
+            formats,
+            format_func=FORMATS.__getitem__,
+            key=f"audit_format_{formats[0]}",
+            persist_state="session",
+        )
+    run = partial(jobs.clean, audit.corpus, audit.report, rules, format)
     with picture:
         task = background.Task(("clean", audit.key, rules, format), run)
-        if cleaning := audits.result("Cleaning", task, audit.corpus):
-            draw.takeaway(cleaning.takeaway)
-            if (sample := visitor().sample) and audit.corpus is sample.corpus:
-                draw.notes(["These files hold only the sample. enc2dec clean cleans all the text."])
+        if cleaning := result("Cleaning", task, audit.corpus):
+            _outcome(cleaning, audit)
             _downloads(cleaning)
             draw.notes(cleaning.notes)
             audit.draw(cleaning.view, "audit_cleaning")
-    audits.show_code(
+    show_code(
         f"rules = {list(rules)!r}",
         "cleaned = clean_corpus(corpus, report, rules)",
         "print(len(cleaned.kept), len(cleaned.changes), len(cleaned.rejected))",
@@ -62,7 +69,25 @@ def _choose_rules(report: Report) -> tuple[str, ...]:
     return tuple(name for name in CLEANING if name in chosen)
 
 
-def _downloads(cleaning: audit_jobs.Cleaning) -> None:
+def _outcome(cleaning: jobs.Cleaning, audit: Audit) -> None:
+    you = visitor()
+    if you.sample and audit.corpus is you.sample.corpus:
+        draw.takeaway(cleaning.takeaway)
+        draw.notes(["These files hold only the sample. enc2dec clean cleans all the text."])
+    elif cleaning.settings and bench().subject != "example":
+        draw.offer(cleaning.takeaway, "Use it on every page", partial(_use, cleaning))
+    else:
+        draw.takeaway(cleaning.takeaway)
+
+
+def _use(cleaning: jobs.Cleaning) -> None:
+    """As if the files were saved and then uploaded, so "Show the code" names those files."""
+    assert cleaning.settings
+    uploads = [Upload(name, cleaning.file(name)) for name in cleaning.settings.paths]
+    visitor().load(cleaning.settings, partial(read_uploads, uploads, cleaning.settings))
+
+
+def _downloads(cleaning: jobs.Cleaning) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for name in cleaning.packed:
             st.download_button(
@@ -70,6 +95,6 @@ def _downloads(cleaning: audit_jobs.Cleaning) -> None:
                 partial(cleaning.file, name),
                 name,
                 icon=":material/download:",
-                type="secondary" if name in audit_jobs.REJECTS else "primary",
+                type="secondary" if name in jobs.REJECTS else "primary",
                 on_click="ignore",
             )

@@ -11,23 +11,19 @@ from enc2dec.export.plan import SCRIPTS, plan_archive, script
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
 from enc2dec.pipeline import Pipeline
 from enc2dec.planning import By, CurvePoint, DoesNotFit, TrainingPlan, plan_training
-from enc2dec.planning.reasons import name_limits
-from enc2dec.text import byte_size
+from enc2dec.planning.summary import name_limits
+from enc2dec.text import GIB, byte_size
 from enc2dec.ui import controls, draw, snippet, state
 from enc2dec.ui.memory import machine
 from enc2dec.ui.memory.panel import overflow_picker
 
-SAMPLE_CAPACITY = 2 << 30
-"""The sample is so small that on the usual device, memory would decide nothing."""
-CAPACITIES = [int(gib * 2**30) for gib in (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 80)]
+CAPACITIES = [int(gib * GIB) for gib in (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 80)]
 
 
 def plan_tab() -> None:
     you = state.visitor()
     picture, panel = st.columns([3.6, 1], gap="medium")
-    on_sample = you.pipe.corpus is you.sample_pipe.corpus
-    usual = SAMPLE_CAPACITY if on_sample else machine.USUAL_CAPACITY
-    capacity = you.pipe.config.memory.capacity or usual
+    capacity = you.pipe.config.memory.capacity or machine.USUAL_CAPACITY
     with panel:
         cleared = _controls(capacity)
     plan = _planned(you.pipe, capacity, cleared)
@@ -46,7 +42,7 @@ def plan_tab() -> None:
 
     plan = replace(plan, by=st.session_state.get("plan_by") or plan.by)
     with picture:
-        draw.takeaway(plan.summary)
+        _summary(plan)
         if you.sample:
             draw.notes(
                 ["This plan is for the sample. enc2dec plan makes one for the whole corpus."]
@@ -109,6 +105,18 @@ def _planned(pipe: Pipeline, capacity: int, cleared: tuple[str, ...]) -> Trainin
         st.session_state.update(plan_key=key, plan_answer=answer)
     kept: TrainingPlan | DoesNotFit = st.session_state.plan_answer
     return kept
+
+
+def _summary(plan: TrainingPlan) -> None:
+    """On a small corpus memory may decide nothing, so a device on which it would is offered."""
+    budget = plan.choices["tokens"].settings.max_tokens or 0
+    tight = [point.capacity for point in plan.curve if point.max_tokens < budget]
+    smaller = [size for size in CAPACITIES if tight and tight[0] <= size <= tight[-1]]
+    if smaller and budget < plan.choices["tokens"].safe_tokens:
+        change = partial(state.visitor().change, memory={"capacity": smaller[-1]})
+        draw.offer(plan.summary, "Try a smaller device", change)
+    else:
+        draw.takeaway(plan.summary)
 
 
 def _pick(by: By) -> None:

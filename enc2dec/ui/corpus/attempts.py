@@ -10,7 +10,7 @@ import streamlit as st
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Unclear
 from enc2dec.progress import Progress
-from enc2dec.ui.picker import picker
+from enc2dec.ui.corpus.picker import picker
 from enc2dec.ui.state import visitor
 from enc2dec.ui.wishes import Reader
 

@@ -10,15 +10,15 @@ from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Corpus, Upload
 from enc2dec.corpus.question import Unclear
 from enc2dec.errors import Enc2DecError
-from enc2dec.export.cleaned import encoded
 from enc2dec.export.report_html import report_html
 from enc2dec.export.report_json import report_record
+from enc2dec.export.spellings import encoded
 from enc2dec.export.streamed_json import json_pieces
 from enc2dec.text import counted
 from enc2dec.ui import background, controls, draw
-from enc2dec.ui.audit_jobs import read_uneven
-from enc2dec.ui.audits import Audit, Brought, Reading, bench
-from enc2dec.ui.picker import picker
+from enc2dec.ui.audit.bench import Audit, Brought, Reading, bench
+from enc2dec.ui.audit.jobs import read_uneven
+from enc2dec.ui.corpus.picker import picker
 from enc2dec.ui.readers import read_uploads
 from enc2dec.ui.state import visitor
 
