@@ -65,9 +65,9 @@ class Pack(Tokenised):
         self.src, self.trg = (
             Ragged(arrays[f"{side}.ids.npy"], arrays[f"{side}.offsets.npy"]) for side in SIDES
         )
-        if not (len(self.src) == len(self.trg) == len(arrays["empty.npy"]) == len(self) > 0) or any(
-            side.offsets[-1] != len(side.ids) for side in (self.src, self.trg)
-        ):
+        sides = zip((self.src, self.trg), manifest.unknown, strict=True)
+        same_rows = len(self.src) == len(self.trg) == len(arrays["empty.npy"]) == len(self) > 0
+        if not (same_rows and all(s.offsets[-1] == len(s.ids) >= unknown for s, unknown in sides)):
             raise damaged("the arrays listed here do not belong together", path / MANIFEST)
 
     def __len__(self) -> int:

@@ -6,13 +6,13 @@ from enc2dec import Corpus, compare_tokenizers, train_tokenizer
 from enc2dec.analysis import comparison
 from enc2dec.charts.changes import MAX_CHARACTERS, marked_changes
 from enc2dec.charts.comparison import pair_lengths_figure
-from enc2dec.ui.candidates import TRAINED
+from enc2dec.classroom.controls import CANDIDATES
 
 
-@pytest.mark.parametrize("name", TRAINED)
+@pytest.mark.parametrize("name", CANDIDATES)
 def test_the_figures_are_those_of_encoding_line_by_line(sample, name):
     corpus = Corpus.from_pairs([*list(sample)[:120], ("two  spaces", " 5\xa0kg m²")])
-    options = {**TRAINED[name], "vocab_size": 400}
+    options = {**CANDIDATES[name], "vocab_size": 400}
     score = compare_tokenizers(corpus, {name: options}).scores[name]
     totals = []
     for side, texts in ((score.src, corpus.src), (score.trg, corpus.trg)):
@@ -83,3 +83,10 @@ def test_a_change_far_into_a_long_line_is_still_drawn():
     assert [run for run in runs if run[0] != "same"] == [("lost", "x"), ("added", "y")]
     assert runs[0] == runs[-1] == ("same", "…")
     assert sum(len(part) for _, part in runs) < MAX_CHARACTERS + 5
+
+
+def test_a_failed_candidate_does_not_keep_its_training_alive():
+    corpus = Corpus.from_pairs([("abcdefg", "x")])
+    (error,) = compare_tokenizers(corpus, {"tiny": {"vocab_size": 5}}).errors.values()
+    assert error.__traceback__ is None
+    assert "smallest vocab_size" in error.remedy

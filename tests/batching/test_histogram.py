@@ -8,7 +8,7 @@ from enc2dec.batching.limits import apply_limits, count_losses
 from enc2dec.batching.sequences import Markers, Sequences
 from enc2dec.config import BatchSettings
 from enc2dec.ragged import Lengths, narrowed
-from enc2dec.tokenization.base import Template
+from enc2dec.tokenization.records import Template
 
 MARKERS = Markers(0, 0, 1, Template(), Template((), (2,)))
 

@@ -189,7 +189,7 @@ def test_host_and_device_tensors_never_mix(gpu, options):
     assert not gpu.launches
     tok = train_tokenizer(texts, device="cuda", **options)
     assert gpu.launches
-    assert (tok.to_json(), tok._fingerprint) == (usual.to_json(), usual._fingerprint)
+    assert (tok.to_json(), tok.fingerprint) == (usual.to_json(), usual.fingerprint)
 
     gpu.launches = 0
     cells, lengths = tok.batch_encode([*texts, "Zebra"], dim=1, device=torch.device("cuda"))
