@@ -5,8 +5,7 @@ not encode again, and a new vocabulary size does not train again.
 """
 
 from functools import partial
-from numbers import Integral
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, SupportsIndex, Unpack
 
 from enc2dec.analysis.coverage import Coverage, measure_coverage
 from enc2dec.analysis.growth import Growth, measure_growth
@@ -48,7 +47,7 @@ class Pipeline(Encoding):
     def batch(self, number: int, epoch: int = 0) -> Arrays:
         """The loader's batch with this index, in NumPy."""
         plan = self.plan(epoch)
-        if not (isinstance(number, Integral) and 0 <= number < len(plan)):
+        if not (isinstance(number, SupportsIndex) and 0 <= number < len(plan)):
             remedy = f"Batches count from 0 to {len(plan) - 1}."
             raise Enc2DecError(f"there is no batch {number}", remedy)
         return collate(self.sequences, plan.fit, plan.batches[number])

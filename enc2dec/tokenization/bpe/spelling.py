@@ -18,8 +18,9 @@ LAST = 0x110000
 """Added to a code point that carries the suffix, which puts it after all that do not."""
 
 # GPT-2 writes each byte as a printable character: itself if it is one, or else one from U+0100 on.
-_SHY = [byte for byte in range(256) if not chr(byte).isprintable() or byte == ord(" ")]
-BYTE_LETTERS = "".join(chr(256 + _SHY.index(byte) if byte in _SHY else byte) for byte in range(256))
+_BLANK = [byte for byte in range(256) if not chr(byte).isprintable() or byte == ord(" ")]
+_STAND_INS = {byte: 0x100 + at for at, byte in enumerate(_BLANK)}
+BYTE_LETTERS = "".join(chr(_STAND_INS.get(byte, byte)) for byte in range(256))
 BYTE_OF = {letter: byte for byte, letter in enumerate(BYTE_LETTERS)}
 _LETTER_BYTES = str.maketrans(BYTE_OF)
 
