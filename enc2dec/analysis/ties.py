@@ -40,9 +40,6 @@ class Settled:
     verdicts: tuple[Verdict, ...]
 
 
-Batch = Settled
-
-
 def tied_steps(trace: Trace, steps: int) -> Ints:
     """Which of the first `steps` merges had a runner-up with the winner's count."""
     return np.flatnonzero(trace.rivals[:steps, 0, 2] == trace.counts[:steps])

@@ -112,10 +112,6 @@ class Batch(Pictured):
         return type(self)(**tensors, layout=self.layout)._labelled(self.tokenizers)
 
     @property
-    def _tokenizers(self) -> Tokenizers | None:
-        return self.tokenizers
-
-    @property
     def tokenizers(self) -> Tokenizers | None:
         """Its loader's, with which a notebook names and colours the ids."""
         return _labels.get(self)

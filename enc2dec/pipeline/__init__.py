@@ -18,7 +18,6 @@ from enc2dec.batching.collate import Arrays, collate
 from enc2dec.batching.encoding import warn_if_monolingual
 from enc2dec.batching.options import LoaderOptions
 from enc2dec.batching.plan import EpochPlan, plan_epoch
-from enc2dec.corpus.opening import open_corpus as open_corpus
 from enc2dec.errors import Enc2DecError, Note
 from enc2dec.memory import CostModel, EpochMemory, ModelSpec, cost_model
 from enc2dec.pipeline.encoding import Encoding, once

@@ -22,7 +22,6 @@ from enc2dec.text import quoted
 from enc2dec.tokenization.backends import CPU, Backend, backend_for
 from enc2dec.tokenization.ids import TokenIds, as_ids, needed
 from enc2dec.tokenization.records import Piece
-from enc2dec.tokenization.records import Template as Template
 from enc2dec.tokenization.shown import Tokenization
 from enc2dec.tokenization.table import WordTable, as_texts
 from enc2dec.vocab import END, IGNORE_INDEX, START, Vocabulary
@@ -161,10 +160,6 @@ class Tokenizer(TokenIds, ABC):
         """Equal for two tokenizers only if either can stand in for the other in a cache."""
         content = json.dumps([self.kind, self._fields(), self.notes])
         return hashlib.sha256(content.encode()).hexdigest()
-
-    @property
-    def _fingerprint(self) -> str:
-        return self.fingerprint
 
 
 def one_text(text: object) -> str:

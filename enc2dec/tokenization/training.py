@@ -13,7 +13,6 @@ from enc2dec.progress import Progress, silent
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.tokenization.backends import CPU, Backend, backend_for, stays_on_cpu
 from enc2dec.tokenization.base import Tokenizer
-from enc2dec.tokenization.bpe.recipe import TRAINED_SIZE as TRAINED_SIZE
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.bpe.trace import Trace
 from enc2dec.tokenization.recipes import FromWords, recipe_for, word_recipe

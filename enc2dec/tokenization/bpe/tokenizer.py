@@ -17,8 +17,7 @@ from enc2dec.tokenization.backends import CPU, Backend, CpuBackend
 from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.bpe import bulk
 from enc2dec.tokenization.bpe.encoder import apply_merges
-from enc2dec.tokenization.bpe.sizing import BYTES as BYTES
-from enc2dec.tokenization.bpe.sizing import Merges, fit, reserved_tokens
+from enc2dec.tokenization.bpe.sizing import BYTES, Merges, fit, reserved_tokens
 from enc2dec.tokenization.bpe.spans import words_with_spans
 from enc2dec.tokenization.bpe.spelling import from_bytes, in_id_order, spell, spell_word, unspell
 from enc2dec.tokenization.bpe.splitting import split_words
@@ -90,10 +89,6 @@ class BpeTokenizer(Tokenizer):
         reserved = set(self._reserved)
         ranks = zip(self._merges, range(len(self._merges)), strict=True)
         return {pair: step for pair, step in ranks if pair[0] + pair[1] not in reserved}
-
-    @property
-    def _ranks(self) -> dict[tuple[str, str], int]:
-        return self.ranks
 
     @cached_property
     def _merge_table(self) -> Ints:
