@@ -7,8 +7,8 @@ rules/       the table of checks, which read those numbers, and the text of susp
 scoring/     scores, slips and languages, learnt from the corpus itself
 cleaning/    a corpus and its report -> repaired and rejected pairs
 
-records.py and places.py are the report. The corpus may be too large to hold, so all of them reach
-its text through access.py, its line numbers through numbering.py, and keep narrow columns.py.
+records.py and places.py are the report. A corpus may be too large to hold, so its text is reached
+through access.py and its lines through numbering.py. columns.py handles what is kept of each pair.
 """
 
 from enc2dec.audit.cleaning import (

@@ -19,6 +19,7 @@ def paper_step(spec: ModelSpec, device: str, ones: frozenset[str]) -> Timeline:
     tape.autocast_cache.clear()
     tape.backward(loss)
     passes = Timeline.of(tape.changes, device)
+    tape.close()
     return whole_step(passes, tape.parameters, [], spec.optimiser, device)
 
 

@@ -131,6 +131,10 @@ class Tape:
             finished += inputs
         self.stage = "update"
 
+    def close(self) -> None:
+        """The weights and the tape refer to each other, which would keep both in memory."""
+        del self._all_weights
+
     def _accumulate(self, slot: Slot, gradient: Paper) -> None:
         if slot.gradient is None:
             slot.gradient = gradient
