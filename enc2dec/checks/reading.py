@@ -1,7 +1,6 @@
 """A saved batch. No format is unpickled: a .pt file is read for its weights only."""
 
 import io
-import json
 import re
 import zipfile
 from collections.abc import Callable
@@ -12,7 +11,7 @@ import numpy as np
 
 from enc2dec.checks.printed import parse_printed
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import StrPath, decode_document, read_bytes
+from enc2dec.files import StrPath, decode_document, parse_json, read_bytes
 from enc2dec.text import byte_size, quoted
 
 MAX_BYTES = 16 * 2**20
@@ -29,6 +28,8 @@ def parse_batch(data: bytes, path: str) -> Any:
     if not data:
         raise Enc2DecError("the file is empty", "Save the batch again.", path)
     read = _reader(data, path)
+    if read in (_text, _json):
+        return read(data, path)
     try:
         return read(data, path)
     except Enc2DecError:
@@ -61,11 +62,8 @@ def _text(data: bytes, path: str) -> Any:
 
 
 def _json(data: bytes, path: str) -> Any:
-    try:
-        return json.loads(decode_document(data, path))
-    except json.JSONDecodeError as error:
-        remedy = "Write one batch with json.dump, after .tolist(). Name a printed one .txt."
-        raise Enc2DecError(f"this is not JSON ({error.msg})", remedy, path, error.lineno) from None
+    remedy = "Write one batch with json.dump, after .tolist(). Name a printed one .txt."
+    return parse_json(decode_document(data, path), path, remedy)
 
 
 def _safetensors(data: bytes, path: str) -> Any:

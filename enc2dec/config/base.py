@@ -10,6 +10,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import quoted
 
+MAX_PATH = 4096
+
 
 class SettingError(Enc2DecError):
     """Remembers which setting was wrong, so that a file can point at its line."""
@@ -25,6 +27,9 @@ def _no_booleans(value: object) -> object:
 
 
 def _path_as_text(value: object) -> object:
+    # Field(max_length) would also refuse a file's name that is not UTF-8.
+    if isinstance(value, str) and len(value) > MAX_PATH:
+        raise ValueError(f"it should have at most {MAX_PATH:,} characters")
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
@@ -80,7 +85,8 @@ class Settings(BaseModel):
     @classmethod
     def _explain(cls, error: ValidationError) -> SettingError:
         first = error.errors()[0]
-        key = str(first["loc"][0])
+        # Pydantic gives no place for a name that it cannot encode.
+        key = str(first["loc"][0]) if first["loc"] else "a setting's name"
         if first["type"] == "extra_forbidden":
             place = f" in [{cls.section}]" if cls.section else ""
             close = get_close_matches(key, cls.model_fields, n=1)

@@ -20,7 +20,7 @@ from enc2dec.config.sampling import SamplingSettings
 from enc2dec.config.tokenizer import TokenizerSettings
 from enc2dec.config.toml import parse_toml
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import StrPath, protect_inputs, read_document, write_files
+from enc2dec.files import StrPath, as_path, protect_inputs, read_document, write_files
 from enc2dec.text import quoted
 
 VERSION = 1
@@ -102,7 +102,7 @@ class Config(Settings):
         One that names Python code to run is refused, unless you vouch for it with `trust_code`.
         """
         config = cls.from_toml(read_document(path, MAX_BYTES), path, trust_code=trust_code)
-        folder = Path(path).expanduser().parent
+        folder = as_path(path).parent
         return config.with_paths(
             lambda file: str(folder / file) if _relative(file) else file, folder
         )
@@ -110,7 +110,7 @@ class Config(Settings):
     def save(self, path: StrPath) -> None:
         """Write a TOML file, atomically, whose paths lead to the same files from where it lies."""
         protect_inputs(self.files, [path])
-        folder = Path(path).expanduser().parent.resolve()
+        folder = as_path(path).parent.resolve()
         write_files({path: self.with_paths(lambda file: seen_from(folder, file)).to_toml()})
 
     def with_paths(self, change: Callable[[str], str], folder: StrPath = "") -> Self:

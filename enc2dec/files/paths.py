@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
@@ -15,9 +16,9 @@ WILDCARD = re.compile(r"\*+|\?|\[.+?\]")
 
 def protect_inputs(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:
     """Refuse an output that is also an input or another output, under any name or glob."""
-    taken = [Path(file).expanduser() for path in inputs for file in matching(os.fspath(path))]
+    taken = [as_path(file) for path in inputs for file in matching(os.fspath(path))]
     for output in outputs:
-        path = Path(output).expanduser()
+        path = as_path(output)
         if any(_same_file(path, other) for other in taken):
             cause = "this output would overwrite a file that the command also uses"
             raise Enc2DecError(cause, "Choose another name for it.", output)
@@ -47,18 +48,13 @@ def split_glob(path: str) -> tuple[str, str]:
 
 
 def as_path(path: StrPath) -> Path:
-    check_path(path)
-    try:
-        if "\0" not in os.fspath(path):
-            return Path(path).expanduser()
-    except RuntimeError:  # ~ of a user who does not exist
-        pass
-    raise Enc2DecError(f"{quoted(os.fspath(path))} cannot be a path", "Check its spelling.")
-
-
-def check_path(path: object) -> None:
+    """With its ~ expanded. One that the system would not even take is refused here."""
     if not isinstance(path, str | os.PathLike):
         raise Enc2DecError(f"{quoted(path)} is not a path", "Give the path of a file.")
+    with suppress(RuntimeError, UnicodeError):  # ~ of a user who does not exist; half a character
+        if b"\0" not in os.fsencode(path):
+            return Path(path).expanduser()
+    raise Enc2DecError(f"{quoted(os.fspath(path))} cannot be a path", "Check its spelling.")
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -1,17 +1,17 @@
 """Reading a whole file, up to a limit."""
 
-from pathlib import Path
+import json
+from typing import Any
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files.paths import StrPath, check_path, reason_of
+from enc2dec.files.paths import StrPath, as_path, reason_of
 from enc2dec.text import byte_size
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
     """The content of a file or pipe of at most `limit` bytes."""
-    check_path(path)
+    file = as_path(path)
     try:
-        file = Path(path).expanduser()
         if file.is_dir():
             raise Enc2DecError("this is a folder", "Name a file inside it.", path)
         if file.stat().st_size <= limit:
@@ -21,7 +21,7 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
                 return data
     except FileNotFoundError:
         raise Enc2DecError("there is no such file", "Check the path.", path) from None
-    except (OSError, ValueError, RuntimeError) as error:
+    except OSError as error:
         cause = f"the file cannot be read ({reason_of(error)})"
         raise Enc2DecError(cause, "Check the path and its permissions.", path) from None
     cause = f"the file is over the limit of {byte_size(limit)}"
@@ -41,3 +41,14 @@ def decode_document(data: bytes, path: StrPath) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         remedy = "Check that it is the right file, and save it as UTF-8."
         raise Enc2DecError("this is not UTF-8 text", remedy, path, line) from None
+
+
+def parse_json(text: str, path: StrPath, remedy: str) -> Any:
+    """`remedy` says how this kind of file is made."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = f"this is not valid JSON ({error.msg})"
+        raise Enc2DecError(cause, remedy, path, error.lineno) from None
+    except (ValueError, RecursionError):
+        raise Enc2DecError("this JSON is too large or too deep", remedy, path) from None

@@ -7,9 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files.paths import StrPath, check_path, reason_of
-
-_BAD_NAME = (ValueError, RuntimeError)  # a NUL, a loop of links, or ~ of nobody
+from enc2dec.files.paths import StrPath, as_path, reason_of
 
 
 def write_files(texts: Mapping[StrPath, str]) -> None:
@@ -30,7 +28,7 @@ def drafts_of(paths: Sequence[StrPath], elsewhere: Path | None = None) -> Iterat
     new_folders: set[Path] = set()
     try:
         for path, target, draft in zip(paths, targets, drafts, strict=True):
-            with _writing(path, *_BAD_NAME):
+            with _writing(path):
                 new_folders.update(folder for folder in draft.parents if not folder.exists())
                 if target.exists() and not target.is_file():
                     cause = "this is a folder or a device"
@@ -44,10 +42,10 @@ def drafts_of(paths: Sequence[StrPath], elsewhere: Path | None = None) -> Iterat
                     draft.replace(target)
     finally:
         for draft in drafts:
-            with suppress(OSError, *_BAD_NAME):
+            with suppress(OSError):
                 draft.unlink()
         for folder in sorted(new_folders, reverse=True):
-            with suppress(OSError, *_BAD_NAME):  # it stays if it now holds a target
+            with suppress(OSError):  # it stays if it now holds a target
                 folder.rmdir()
 
 
@@ -64,9 +62,8 @@ def fill(drafts: Sequence[Path], names: Sequence[str], pieces: Iterable[Sequence
 
 
 def _target(path: StrPath) -> Path:
-    check_path(path)
-    with _writing(path, *_BAD_NAME):
-        return Path(path).expanduser().resolve()
+    with _writing(path, RuntimeError):  # a loop of links
+        return as_path(path).resolve()
 
 
 @contextmanager

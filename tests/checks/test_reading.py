@@ -183,8 +183,8 @@ def test_nothing_is_unpickled(cli, tmp_path):
 @pytest.mark.parametrize(
     ("name", "write", "said"),
     [
-        ("b.json", lambda p: p.write_text('{"src":\n[[1,]]}'), "line 2: this is not JSON"),
-        ("b.json", lambda p: p.write_text("[" * sys.getrecursionlimit() * 99), "damaged"),
+        ("b.json", lambda p: p.write_text('{"src":\n[[1,]]}'), "line 2: this is not valid JSON"),
+        ("b.json", lambda p: p.write_text("[" * sys.getrecursionlimit() * 99), "too deep"),
         ("b.json", lambda p: p.write_text("3"), "b.json: one int is not a batch"),
         ("b.json", lambda p: p.write_bytes(bytes(MAX_BYTES + 1)), "over the limit"),
         ("b.npz", lambda p: np.savez_compressed(p, src=np.zeros(9 * 2**20)), "unpacked"),

@@ -77,6 +77,8 @@ def test_xml_is_read_in_the_encoding_that_it_declares():
         ("bulk/ntrex/newstest2019-ref.ita.txt.gz", "cp1252"),
         ("bulk/ntrex/newstest2019-ref.lav.txt.gz", "cp1257"),
         ("bulk/ntrex/newstest2019-ref.pol.txt.gz", "cp1250"),
+        ("bulk/ntrex/newstest2019-ref.mlt.txt.gz", "iso8859-3"),
+        ("bulk/ntrex/newstest2019-ref.ron.txt.gz", "iso8859-16"),
     ],
 )
 @pytest.mark.parametrize("count", [30, 1000])
@@ -100,6 +102,6 @@ def test_utf8_read_as_something_else_is_noted():
     assert "encoding" in noted(read(FRENCH, encoding="latin-1"))
 
 
-@pytest.mark.parametrize("encoding", ["klingon", "base64", "", 8])
+@pytest.mark.parametrize("encoding", ["klingon", "base64", "utf-7", "unicode_escape", "", 8])
 def test_unknown_encodings(encoding):
     assert "not a known text encoding" in refusal("a\tb\n", encoding=encoding).cause

@@ -132,3 +132,17 @@ def test_a_bad_size_of_shards_is_explained(cli, monkeypatch, rows):
     monkeypatch.setenv("ENC2DEC_SHARD_ROWS", rows)
     status, _, error = cli("inspect")
     assert (status, "ENC2DEC_SHARD_ROWS cannot be" in error) == (2, True)
+
+
+@pytest.mark.parametrize("writer", ["tsv", "json:lines", "parquet", "tmx"])
+def test_a_readme_that_sorts_first_does_not_make_the_corpus_monolingual(writer):
+    pairs = WRITERS[writer]([("the sun is up", "le soleil est levé")] * 9)
+    write(HERE, {"README.md": "# My corpus\n\nIt has two parts.\n", "p1": pairs, "p2": pairs})
+    with pytest.raises(Enc2DecError, match=r"README\.md: only some of the files .* leaves it out"):
+        stream("*")
+    assert len(stream("p*")) == 18
+
+
+def test_a_small_part_of_a_plain_text_may_look_like_a_table():
+    write(HERE, {"p1": "the sun\n", "p2": "the sea is calm\nso is the sky\n", "p3": "a,b\n"})
+    assert (len(big := stream("p*")), big.monolingual) == (4, True)

@@ -64,7 +64,8 @@ def batches_of(source: Any, about: Any, groups: Sequence[int], rows: int = _BATC
     import pyarrow.parquet as pq
 
     # One long text may stand for every row, so it stays in its dictionary until it is measured.
-    coded = {chunk.path_in_schema for chunk in _chunks(about, groups) if chunk.has_dictionary_page}
+    chunks = _chunks(source, about, groups)
+    coded = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
     file = pq.ParquetFile(source, metadata=about, read_dictionary=sorted(coded), buffer_size=2**20)
     for group in groups:  # a batch cannot span two dictionaries
         yield from file.iter_batches(rows, [group], use_threads=False)
@@ -76,12 +77,19 @@ def _whole(source: io.BytesIO, packed: int, name: str) -> Iterator[Any]:
     about = pq.read_metadata(source)
     limits.check_table(about.num_rows, about.num_columns, name)
     groups = range(about.num_row_groups)
-    sizes = (max(c.total_uncompressed_size, c.num_values) for c in _chunks(about, groups))
+    sizes = (max(c.total_uncompressed_size, c.num_values) for c in _chunks(source, about, groups))
     limits.check_unpacked(sum(sizes), packed, name)
     yield from batches_of(source, about, groups)
 
 
-def _chunks(about: Any, groups: Sequence[int]) -> list[Any]:
+def _chunks(source: Any, about: Any, groups: Sequence[int]) -> list[Any]:
+    """The metadata of each column in each of these row groups."""
+    import pyarrow.parquet as pq
+
+    # Where it is damaged, `column` aborts the process. Reading no rows raises an error instead.
+    reader = pq.ParquetFile(source, metadata=about, buffer_size=2**10, pre_buffer=False).reader
+    for group in groups:
+        next(reader.iter_batches(0, [group], use_threads=False), None)
     columns = range(about.num_columns)
     return [group.column(index) for group in map(about.row_group, groups) for index in columns]
 

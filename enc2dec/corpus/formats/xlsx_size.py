@@ -6,10 +6,12 @@ from enc2dec.corpus import limits
 from enc2dec.corpus.containers.archive import members_of
 from enc2dec.corpus.upload import Upload
 
-_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+# Each part of a tag is matched once and for all, or a long one would take quadratic time.
+_CELL_WITH = rb"<(?:\w+:)?c\s(?>[^<>]*?\b%s)[^<>]*+(?<!/)>"
+_FILLED = re.compile(_CELL_WITH % rb"""r=["']([A-Za-z]+)(\d+)["']""")
 _PLACED = re.compile(rb"""\sr=["']([A-Za-z]*)(\d+)["']""")
 _UNPLACED = re.compile(rb"<(?:\w+:)?c(?![^<>]*\sr=)[\s/>]")
-_SHARED = re.compile(rb"""\bt=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,12})""")
+_SHARED = re.compile(_CELL_WITH % rb"""t=["']s["']""" + rb"\s*<(?:\w+:)?v>(\d{1,12})")
 
 
 def check_size(file: Upload) -> None:

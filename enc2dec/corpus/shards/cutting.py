@@ -53,12 +53,14 @@ def _some_lines(stream: IO[bytes], rows: int) -> list[bytes]:
 
 def _finish(stream: IO[bytes], text: bytes, unfinished: Unfinished) -> int:
     """Read on to the end of the record, and say how many lines that took."""
-    record, count = bytearray(unfinished(text)), 0
-    while record and len(record) < _LONGEST_RECORD and (line := stream.readline()):
-        record += line
-        count += 1
-        if re.search(rb'["}\]]', line):
-            record = bytearray(unfinished(bytes(record)))
+    size, count = len(unfinished(text)), 0
+    while 0 < size < _LONGEST_RECORD and (line := stream.readline()):
+        size, count = size + len(line), count + 1
+        # Only the new line is looked at, or a long record would take quadratic time.
+        if isinstance(unfinished, OpenQuote):
+            size = size if b'"' not in line or unfinished(b'"' + line) else 0
+        elif re.search(rb'["}\]]', line):
+            size = len(unfinished(line))
     return count
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enc2dec.corpus.shards.shard import Piece
-from enc2dec.errors import Note
+from enc2dec.errors import Enc2DecError, Note
 
 ALIKE = "Give files that are all laid out alike."
 HEAD_ROWS = 5000
@@ -21,3 +21,12 @@ class Draft:
     notes: Sequence[Note] = ()
     line_counts: tuple[int, int] | None = None
     monolingual: bool = False
+
+
+def untranslated(plain: str, paired: str) -> Enc2DecError:
+    cause = f"only some of the files hold a translation: this is plain text, unlike {paired}"
+    remedy = (
+        "Give a glob that leaves it out or, if all are plain text, "
+        "set the file_format option (--file-format text)."
+    )
+    return Enc2DecError(cause, remedy, plain)

@@ -7,7 +7,7 @@ from pathlib import Path
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.question import Unclear
 from enc2dec.corpus.read import read_corpus
-from enc2dec.corpus.shards.draft import ALIKE, Draft
+from enc2dec.corpus.shards.draft import Draft, untranslated
 from enc2dec.corpus.shards.head import is_parquet, read_head
 from enc2dec.corpus.shards.one_file import draft_tables
 from enc2dec.corpus.shards.pieces import WholeFiles
@@ -70,13 +70,13 @@ def draft_whole(
     parts: Sequence[Sequence[str]], options: Options, workers: Workers
 ) -> Iterator[Draft]:
     """Each part is one shard, which is read as it would be if it were given alone."""
-    monolingual = None
+    first: dict[bool, str] = {}
     for part in [part for part in parts if any(map(size_of, part))] or parts:
         corpus = read_corpus(*part, **asdict(options))
-        if monolingual not in (None, corpus.monolingual):
-            cause = "only some of the files hold a translation"
-            raise Enc2DecError(cause, ALIKE, part[0])
-        monolingual, files = corpus.monolingual, tuple(OnDisk.of(name, name) for name in part)
+        first.setdefault(monolingual := corpus.monolingual, part[0])
+        if len(first) > 1:
+            raise untranslated(first[True], first[False])
+        files = tuple(OnDisk.of(name, name) for name in part)
         workers.require(file.path for file in files)
         lines = max(corpus.line_counts or corpus.lines[-1:])
         piece = WholeFiles(files, asdict(options))

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
+from enc2dec.corpus.formats import format_of
 from enc2dec.corpus.formats.json import as_table
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.shards.cutting import cut
 from enc2dec.corpus.shards.dialect import Dialect
-from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft
+from enc2dec.corpus.shards.draft import ALIKE, HEAD_ROWS, Draft, untranslated
 from enc2dec.corpus.shards.pieces import Layout, Records, Rows
 from enc2dec.corpus.shards.shard import Piece
 from enc2dec.corpus.shards.text import Span, Text
@@ -34,6 +35,10 @@ def draft_tables(
 ) -> Iterator[Draft]:
     first = next((text for text in texts if text.filled), texts[0])
     dialect, notes = Dialect.of(first.head(), options)
+    largest = max(texts, key=lambda text: text.whole.stop)
+    guessed_plain = dialect.kind == "text" and largest is not first
+    if guessed_plain and format_of(largest.head(), options) != "text":
+        raise untranslated(first.name, largest.name)  # such as a README that sorts first
     task = "Finding the rows"
     cuts = list(workers.map(_cut, texts, dialect, rows, progress=progress, task=task))
     if dialect.guesses_quoting:

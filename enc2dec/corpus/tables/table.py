@@ -17,7 +17,7 @@ Record = tuple[int, Mapping[str, str]]
 
 NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*+([eE][-+]?\d+)?%?\s*")
 _NO_NUMBER = re.compile(
-    r"\s*(nan|-?inf(inity)?|n/?a|null|none|true|false|-|#[\w/]+[!?]?)?\s*", re.I
+    r"\s*+(nan|-?inf(inity)?|n/?a|null|none|true|false|-|#[\w/]+[!?]?)?\s*", re.I
 )
 _SAMPLED = 1000
 

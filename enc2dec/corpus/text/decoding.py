@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 from enc2dec.corpus.question import PREVIEWED, Answer, ask, name_option
 from enc2dec.corpus.text.guessing import guess_encodings, telling_words
@@ -17,6 +18,8 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+# No editor saves in these, and they can spell half a character, which cannot be written out again.
+_ESCAPES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,99}encoding\s*=\s*["']((?!utf|ucs)[\w.-]+)""", re.I)
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 2**16
@@ -98,12 +101,12 @@ def _is_jis(data: bytes) -> bool:
 
 
 def _codec_name(encoding: str) -> str:
-    try:
+    with suppress(LookupError, TypeError, ValueError):
         "a".encode(encoding)  # lookup alone would accept codecs such as base64
-        return codecs.lookup(encoding).name
-    except (LookupError, TypeError, ValueError):
-        cause = f"{quoted(encoding)} is not a known text encoding"
-        raise Enc2DecError(cause, "Use a name such as utf-8, cp1252 or shift_jis.") from None
+        if (name := codecs.lookup(encoding).name) not in _ESCAPES:
+            return name
+    cause = f"{quoted(encoding)} is not a known text encoding"
+    raise Enc2DecError(cause, "Use a name such as utf-8, cp1252 or shift_jis.")
 
 
 def _unmarked_wide(data: bytes) -> str | None:

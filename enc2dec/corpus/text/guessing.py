@@ -7,7 +7,7 @@ import re
 _ENCODINGS = (
     "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-2 iso8859-15 "
     "koi8-r koi8-u cp866 mac-roman cp850 cp932 euc-jp gb18030 big5 cp949 "
-    "cp852 iso8859-5 iso8859-6 iso8859-7 iso8859-13"
+    "cp852 iso8859-5 iso8859-6 iso8859-7 iso8859-13 iso8859-3 iso8859-16"
 )
 # The letters beyond ASCII of one language each: those of cp1252, then other Latin ones.
 _WESTERN = (
@@ -16,7 +16,7 @@ _WESTERN = (
 )
 _LATIN = (
     f"{_WESTERN} áéíóöőúüű ąćęłńóśźż áčďéěíňóřšťúůýž áäčďéíĺľňóôŕšťúýž čćđšž ăâîşţ çğıöşüâ "
-    "ąčęėįšųūž āčēģīķļņšūž"
+    "ąčęėįšųūž āčēģīķļņšūž ăâîșț àċèġħìòùż ĉĝĥĵŝŭ"
 )
 _SIGNS = "‘’‚“”„«»–—…€£¥©®™°§¿¡ºª·•±µ×½¼²´\xa0\xad"
 _HIGH = re.compile(rb"[\x80-\xff]")

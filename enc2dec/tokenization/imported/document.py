@@ -1,6 +1,5 @@
 """A tokenizer file held in memory, seen as bytes, lines or JSON."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import decode_document
+from enc2dec.files import decode_document, parse_json
 from enc2dec.text import quoted
 
 MAX_BYTES = 2**28
@@ -17,7 +16,7 @@ RESTORE = "Restore the file, or make the tokenizer again."
 Fields = dict[str, Any]
 T = TypeVar("T")
 # A comment or a Markdown fence above it is matched too, so that the error can point at that line.
-_JSON = re.compile(r"""\s*((//|```).*\s+)?(\{\s*(["'}]|$)|\[\s*[\["{])""")
+_JSON = re.compile(r"""\s*((//|```).*+\s+)?(\{\s*(["'}]|$)|\[\s*[\["{])""")
 
 
 @dataclass(frozen=True)
@@ -41,14 +40,7 @@ class Document:
         """Its JSON object. A file that does not start like one has no fields."""
         if not _JSON.match(self.text):
             return {}
-        remedy = "Correct it, or copy the file again."
-        try:
-            fields = json.loads(self.text)
-        except json.JSONDecodeError as error:
-            cause = f"this is not valid JSON ({error.msg})"
-            raise Enc2DecError(cause, remedy, self.name, error.lineno) from None
-        except (ValueError, RecursionError):
-            raise Enc2DecError("this JSON is too large or too deep", remedy, self.name) from None
+        fields = parse_json(self.text, self.name, "Correct it, or copy the file again.")
         return fields if isinstance(fields, dict) else {}
 
     def mostly(self, pattern: str) -> bool:

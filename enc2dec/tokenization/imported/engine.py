@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from enc2dec.errors import Enc2DecError
@@ -20,34 +21,38 @@ class Engine:
         # Markers, limits and padding are for batching to add, and dropout would make ids random.
         bare = dict.fromkeys(("post_processor", "truncation", "padding"))
         model = {**fields["model"], **({"dropout": None} if "dropout" in fields["model"] else {})}
-        try:
-            library: Any = tokenizers.Tokenizer.from_str(
-                json.dumps(fields | bare | {"model": model})
-            )
+        text = json.dumps(fields | bare | {"model": model})
+        with _explained(f"tokenizers {tokenizers.__version__} cannot use this file", RESTORE):
+            library: Any = tokenizers.Tokenizer.from_str(text)
             self._library = library.compile() if hasattr(library, "compile") else library
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a panic in Rust is not an Exception
-            reason = re.sub(r" at line \d+ column \d+", "", str(error))[:200]
-            cause = f"tokenizers {tokenizers.__version__} cannot use this file ({reason})"
-            raise Enc2DecError(cause, RESTORE) from None
 
     def encode(self, lines: Sequence[str]) -> list[list[int]]:
-        library = self._library
+        library, texts = self._library, [encodable(line) for line in lines]
         encode = getattr(library, "encode_batch_fast", library.encode_batch)  # with no offsets
-        try:
-            return [row.ids for row in encode([encodable(line) for line in lines])]
-        except Exception as error:
-            cause = f"the tokenizer cannot encode this text ({str(error)[:200]})"
-            raise Enc2DecError(cause, "Give it an unknown token that its vocabulary has.") from None
+        remedy = "Give it an unknown token that its vocabulary has, or restore its file."
+        with _explained("the tokenizer cannot encode this text", remedy):
+            return [row.ids for row in encode(texts)]
 
     def decode(self, ids: list[int]) -> str:
-        text: str = self._library.decode(ids, skip_special_tokens=False)
+        with _explained("the tokenizer cannot decode these ids", RESTORE):
+            text: str = self._library.decode(ids, skip_special_tokens=False)
         return text.replace(DISGUISE, "")
 
     def vocab(self) -> dict[str, int]:
         ids = sorted(self._library.get_vocab().items(), key=lambda item: item[1])
         return {token.removeprefix(DISGUISE): index for token, index in ids}
+
+
+@contextmanager
+def _explained(cause: str, remedy: str) -> Iterator[None]:
+    """Around a call to the library, which raises a bare Exception, or panics."""
+    try:
+        yield
+    except BaseException as error:
+        if not (isinstance(error, Exception) or type(error).__name__ == "PanicException"):
+            raise
+        reason = re.sub(r" at line \d+ column \d+", "", str(error))[:200]
+        raise Enc2DecError(f"{cause} ({reason})", remedy) from None
 
 
 def disguised(fields: Fields, specials: set[str], merges: list[tuple[str, str]]) -> Fields:

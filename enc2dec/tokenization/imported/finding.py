@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from enc2dec.errors import Enc2DecError
-from enc2dec.files import StrPath, read_bytes
+from enc2dec.files import StrPath, as_path, read_bytes
 from enc2dec.tokenization.imported.document import MAX_BYTES, Document
 from enc2dec.tokenization.imported.special_ids import SETTINGS_FILES
 
@@ -22,11 +22,11 @@ def document(path: StrPath) -> Document:
 
 
 def documents_at(path: StrPath) -> list[Document]:
-    if isinstance(path, str | os.PathLike) and os.path.isdir(os.path.expanduser(path)):  # noqa: PTH111, PTH112
-        first, *others = _in_folder(Path(path).expanduser())
+    file = as_path(path)
+    if os.path.isdir(file):  # noqa: PTH112  (it never raises)
+        first, *others = _in_folder(file)
         return [*documents_at(first), *map(document, others)]
     found = document(path)
-    file = Path(path).expanduser()
     siblings = [
         file.with_name(file.name.removesuffix(own) + other)
         for pair in PAIRED

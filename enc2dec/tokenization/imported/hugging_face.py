@@ -7,14 +7,17 @@ from itertools import groupby
 from typing import Any
 
 from enc2dec.errors import Enc2DecError, Note
+from enc2dec.text import quoted
 from enc2dec.tokenization.bpe.spelling import BYTE_OF
 from enc2dec.tokenization.imported import special_ids
-from enc2dec.tokenization.imported.document import Fields, damaged, merge_pairs
+from enc2dec.tokenization.imported.document import RESTORE, Fields, damaged, merge_pairs
 from enc2dec.tokenization.imported.engine import Engine, disguised
 from enc2dec.tokenization.spans import Spelling
 from enc2dec.tokenization.whole_lines import LineTokenizer
 from enc2dec.vocab import IGNORED, Vocabulary
 
+MAX_PIECE = 1000
+"""The library holds Unigram pieces in a tree, and one that is too deep overflows its stack."""
 _EDGE, _EDGE_AS_BYTE = "\x1f", "<0x1F>"
 """Marks a word's end. It is one byte, so that a model that falls back on bytes keeps it whole."""
 
@@ -30,10 +33,13 @@ class HuggingFaceTokenizer(LineTokenizer):
         steps = json.dumps([fields.get("pre_tokenizer"), fields.get("decoder")])
         self._byte_level = '"ByteLevel"' in steps or bool(model.get("byte_level"))
 
-        ids, listed = _declared(fields)
-        roles = [special_ids.special_id(role, hints, ids, listed) for role in special_ids.SPELLINGS]
-        self._specials = listed | {token for token, index in ids.items() if index in roles}
-        super().__init__(Vocabulary.from_word2id(self._engine.vocab()))
+        tokens, listed = _declared(fields)
+        named = [special_ids.special_token(r, hints, tokens, listed) for r in special_ids.SPELLINGS]
+        self._specials = listed | {token for token in named if token is not None}
+        # The library numbers added tokens itself, whatever ids the file gives them.
+        ids = self._engine.vocab()
+        super().__init__(Vocabulary.from_word2id(ids))
+        roles = [None if token is None else ids.get(token) for token in named]
         self.padding_index, self.bos_index, self.eos_index, self.unk_index, self.mask_index = roles
         own_unknown = model.get("unk_id", ids.get(model.get("unk_token") or ""))
         if own_unknown is not None:
@@ -122,16 +128,19 @@ class HuggingFaceBpe(HuggingFaceTokenizer):
         return Vocabulary(self._unmerged.vocab())
 
 
-def _declared(fields: Fields) -> tuple[dict[str, int], set[str]]:
-    """Every token's id, and the tokens that are listed as special."""
+def _declared(fields: Fields) -> tuple[set[str], set[str]]:
+    """Every token, and those that are listed as special."""
     vocab, added = fields["model"].get("vocab"), fields["added_tokens"]
     try:
-        ids = dict(vocab) if isinstance(vocab, dict) else {t: i for i, (t, _) in enumerate(vocab)}
+        ids = vocab if isinstance(vocab, dict) else {t: i for i, (t, _) in enumerate(vocab)}
     except (TypeError, ValueError):
         raise damaged("model.vocab") from None
     Vocabulary.from_word2id(ids)
+    if not isinstance(vocab, dict) and len(longest := max(ids, key=len)) > MAX_PIECE:
+        cause = f"the piece {quoted(longest)} is over the limit of {MAX_PIECE:,} characters"
+        raise Enc2DecError(cause, RESTORE)
     try:
-        ids |= {each["content"] + "": each["id"] for each in added}
-        return ids, {each["content"] for each in added if each["special"]}
+        special = {each["content"] + "": each["special"] for each in added}
     except (TypeError, KeyError):
         raise damaged("added_tokens") from None
+    return {*ids, *special}, set(filter(special.get, special))

@@ -4,7 +4,7 @@ tokenizer.json lists them without saying which is which. The model's settings fi
 they do not, a token's spelling does.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from enc2dec.tokenization.imported.document import Document, Fields
@@ -31,12 +31,11 @@ def hints_in(settings: Iterable[Document]) -> Fields:
     return dict(sorted(hints.items()))
 
 
-def special_id(role: str, hints: Fields, ids: Mapping[str, int], listed: set[str]) -> int | None:
-    if role in hints:
-        return ids.get(hints[role]) if isinstance(hints[role], str) else None
+def special_token(role: str, hints: Fields, tokens: set[str], listed: set[str]) -> str | None:
     # Tokens that the file lists as special come first: BART has <|endoftext|> as a plain token.
     spellings = sorted(SPELLINGS[role], key=lambda token: token not in listed)
-    return next((ids[token] for token in spellings if token in ids), None)
+    candidates = [hints[role]] if role in hints else spellings
+    return next((each for each in candidates if isinstance(each, str) and each in tokens), None)
 
 
 def template_of(processor: Any) -> Template:

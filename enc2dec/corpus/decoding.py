@@ -1,1 +1,0 @@
-from enc2dec.corpus.text.decoding import decode as decode
