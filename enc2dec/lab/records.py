@@ -36,7 +36,7 @@ class Exam:
         right, similarity = [], 0.0
         for row, answer in enumerate(answers):
             # An <unk> in a target stands for some real token, so writing <unk> earns nothing.
-            wanted = (*(-1 if i == UNK else i for i in task.test.trg[row].tolist()), END)
+            wanted = (*(-1 if i == UNK else i for i in task.test.trg_tokens[row].tolist()), END)
             right.append(answer == wanted)
             similarity += right[-1] or SequenceMatcher(None, answer, wanted).ratio()
         return cls(step, tuple(answers), tuple(right), similarity / len(answers))

@@ -16,7 +16,9 @@ from enc2dec.ragged import Ints, Ragged
 from enc2dec.text import counted, quoted
 from enc2dec.tokenization import Tokenizer, train_tokenizer
 from enc2dec.tokenization.records import Template
+from enc2dec.tokenization.sides import Side
 
+Tokenizers = tuple[Tokenizer, Tokenizer]
 GENERATORS: dict[str, Callable[[Random], tuple[str, str]]] = {
     "numbers": number_pair,
     "dates": date_pair,
@@ -71,20 +73,38 @@ def _generated(name: str) -> Task:
     # With so few distinct words, BPE merges until each is one token.
     words = name == "numbers"
     src_tok = train_tokenizer(sources, style="metaspace") if words else _characters(sources)
-    return _split(name, pairs, np.arange(1, MAX_PAIRS + 1), src_tok, _characters(targets), HELD_OUT)
+    toks, lines = (src_tok, _characters(targets)), np.arange(1, MAX_PAIRS + 1)
+    return _split(name, pairs, lines, toks, _encode(pairs, toks), HELD_OUT)
 
 
 def corpus_task(corpus: Corpus, src_tok: Tokenizer, trg_tok: Tokenizer) -> Task:
     """A random sample of a corpus, with one pair for each source and none that is long."""
-    rows: dict[str, int] = {}
+    return _sampled(corpus, (src_tok, trg_tok))
+
+
+def encoded_task(corpus: Corpus, src: Side, trg: Side) -> Task:
+    """The same task, for a corpus whose ids are at hand, so that nothing is encoded again."""
+    return _sampled(corpus, (src.tok, trg.tok), (src.ids, trg.ids))
+
+
+def _sampled(
+    corpus: Corpus, toks: Tokenizers, all_ids: tuple[Ragged, Ragged] | None = None
+) -> Task:
+    by_source: dict[str, int] = {}
     for row in np.random.default_rng(0).permutation(len(corpus))[:MAX_PAIRS].tolist():
         src, trg = corpus.src[row].strip(), corpus.trg[row].strip()
         if src and trg and max(len(corpus.src[row]), len(corpus.trg[row])) <= MAX_CHARACTERS:
-            rows.setdefault(src, row)
-    pairs = [(corpus.src[row], corpus.trg[row]) for row in rows.values()]
-    key = (corpus.digest, src_tok.fingerprint, trg_tok.fingerprint)
-    lines = corpus.lines[list(rows.values())]
-    return _split(key, pairs, lines, src_tok, trg_tok, HELD_OUT_OF_CORPUS, len(corpus))
+            by_source.setdefault(src, row)
+    rows = np.array(list(by_source.values()), np.int64)
+    pairs = [(corpus.src[row], corpus.trg[row]) for row in by_source.values()]
+    ids = (all_ids[0].take(rows), all_ids[1].take(rows)) if all_ids else _encode(pairs, toks)
+    key = (corpus.digest, *(tok.fingerprint for tok in toks))
+    return _split(key, pairs, corpus.lines[rows], toks, ids, HELD_OUT_OF_CORPUS, len(corpus))
+
+
+def _encode(pairs: Sequence[tuple[str, str]], toks: Tokenizers) -> tuple[Ragged, Ragged]:
+    src, trg = (tok.encode_all([pair[side] for pair in pairs]) for side, tok in enumerate(toks))
+    return src, trg
 
 
 def _characters(texts: Sequence[str]) -> Tokenizer:
@@ -95,13 +115,12 @@ def _split(
     key: Hashable,
     pairs: Sequence[tuple[str, str]],
     lines: Ints,
-    src_tok: Tokenizer,
-    trg_tok: Tokenizer,
+    toks: Tokenizers,
+    ids: tuple[Ragged, Ragged],
     most_held_out: int,
     total: int = MAX_PAIRS,
 ) -> Task:
-    src = src_tok.encode_all([pair[0] for pair in pairs])
-    trg = trg_tok.encode_all([pair[1] for pair in pairs])
+    (src_tok, trg_tok), (src, trg) = toks, ids
     lengths = np.stack([src.lengths, trg.lengths])
     usable = np.flatnonzero(((lengths > 0) & (lengths <= MAX_TOKENS)).all(axis=0))
     if len(usable) < MIN_PAIRS:

@@ -112,7 +112,7 @@ def test_writing_unk_is_never_right():
     pairs = [(f"s{n}", chr(0x4E00 + n)) for n in range(20)]
     tok = train_tokenizer([text for pair in pairs for text in pair], kind="char")
     task = corpus_task(Corpus.from_pairs(pairs), tok, tok)
-    assert task.test.trg.ids.tolist() == [UNK] * 4
+    assert task.test.trg_tokens.ids.tolist() == [UNK] * 4
     assert Exam.marked(task, 1, [(UNK, END)] * 4).exact_match == 0
 
 

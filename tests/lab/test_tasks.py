@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from enc2dec import Corpus, Enc2DecError, train_tokenizer
+from enc2dec import Config, Corpus, Enc2DecError, Pipeline, train_tokenizer
 from enc2dec.corpus import sample_corpus
 from enc2dec.lab.codebook import MAX_VOCABULARY, UNK
 from enc2dec.lab.generators import date_pair, in_words
-from enc2dec.lab.tasks import GENERATORS, MAX_TOKENS, corpus_task, make_task
+from enc2dec.lab.tasks import GENERATORS, MAX_TOKENS, corpus_task, encoded_task, make_task
 
 
 def rows(ragged):
@@ -38,19 +38,38 @@ def test_dates_agree_with_the_standard_librarys_reading():
 @pytest.mark.parametrize("name", GENERATORS)
 def test_held_out_pairs_are_never_trained_on_and_can_be_written(name):
     task = make_task(name)
-    assert not set(rows(task.test.src)) & set(rows(task.train.src))
-    assert not set(rows(task.test.trg)) & set(rows(task.train.trg))
-    texts = zip(rows(task.test.src), rows(task.test.trg), strict=True)
+    assert not set(rows(task.test.src_tokens)) & set(rows(task.train.src_tokens))
+    assert not set(rows(task.test.trg_tokens)) & set(rows(task.train.trg_tokens))
+    texts = zip(rows(task.test.src_tokens), rows(task.test.trg_tokens), strict=True)
     assert tuple((task.src.decode(s), task.trg.decode(t)) for s, t in texts) == task.held_out
 
 
 def test_a_corpus_is_bounded_keeps_its_lines_and_counts_what_it_leaves_out():
     corpus = sample_corpus()
     task = by_characters(corpus)
-    assert max(task.train.src.lengths.max(), task.train.trg.lengths.max()) == MAX_TOKENS
-    for line, ids in zip(task.train.lines.tolist(), rows(task.train.trg), strict=True):
+    sides = task.train.src_tokens, task.train.trg_tokens
+    assert max(side.lengths.max() for side in sides) == MAX_TOKENS
+    for line, ids in zip(task.train.lines.tolist(), rows(task.train.trg_tokens), strict=True):
         assert task.trg.decode(ids) == corpus[corpus.row_of(line)].trg
     assert f"Not used: {len(corpus) - len(task.train) - len(task.test)}." in task.note
+
+
+@pytest.mark.parametrize(
+    "tokenizer", [{"vocab_size": 450}, {"kind": "word"}, {"kind": "char", "shared": True}]
+)
+def test_a_pipelines_ids_give_the_task_that_encoding_again_gives(tokenizer):
+    def contents(task):
+        parts = [
+            (rows(p.src_tokens), rows(p.trg_tokens), p.lines.tolist())
+            for p in (task.train, task.test)
+        ]
+        return parts, task.key, task.src.kept, task.trg.kept, task.held_out, task.note
+
+    pairs = [*sample_corpus()][:150]
+    corpus = Corpus.from_pairs([("", "vide"), pairs[3], *pairs])
+    pipe = Pipeline(Config(tokenizer=tokenizer), corpus=corpus)
+    again = corpus_task(corpus, pipe.src_tok, pipe.trg_tok)
+    assert contents(encoded_task(corpus, pipe.side("src"), pipe.side("trg"))) == contents(again)
 
 
 def test_repeated_sources_do_not_leak_and_rare_tokens_give_way():
@@ -59,9 +78,9 @@ def test_repeated_sources_do_not_leak_and_rare_tokens_give_way():
     ]
     task = by_characters(Corpus.from_pairs(pairs))
     assert len(task.train) + len(task.test) == 1500
-    assert not set(rows(task.test.src)) & set(rows(task.train.src))
+    assert not set(rows(task.test.src_tokens)) & set(rows(task.train.src_tokens))
     assert len(task.trg) == MAX_VOCABULARY
-    assert set(task.test.trg.ids.tolist()) == {UNK}
+    assert set(task.test.trg_tokens.ids.tolist()) == {UNK}
 
 
 @pytest.mark.parametrize("pairs", [[("a", "b")] * 50, [("a" * 2000, "b")], [("", "x"), ("y", "z")]])

@@ -14,7 +14,7 @@ from enc2dec.lab.checking import check_feed
 from enc2dec.lab.faults import Experiment
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName, LabSettings
-from enc2dec.lab.tasks import Task, corpus_task, make_task
+from enc2dec.lab.tasks import Task, encoded_task, make_task
 from enc2dec.ui import background
 from enc2dec.ui.lab.work import train_on_one_core
 from enc2dec.ui.state import visitor
@@ -36,9 +36,9 @@ class Choices:
         if self.task != OWN:
             return make_task(self.task)
         pipe = visitor().pipe
-        corpus, toks = pipe.corpus, (pipe.src_tok, pipe.trg_tok)
-        key = ("lab", corpus.digest, *(tok.fingerprint for tok in toks))
-        return background.remember(key, partial(corpus_task, corpus, *toks))
+        corpus, sides = pipe.corpus, (pipe.side("src"), pipe.side("trg"))
+        key = ("lab", corpus.digest, *(side.tok.fingerprint for side in sides))
+        return background.remember(key, partial(encoded_task, corpus, *sides))
 
 
 def choices() -> Choices:
