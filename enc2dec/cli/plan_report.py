@@ -12,6 +12,9 @@ from enc2dec.planning import Choice, TrainingPlan
 from enc2dec.planning.verify import Verification
 from enc2dec.text import byte_size, percent
 
+TOO_ALIKE = 0.1
+"""A size within this share of yours is not worth a row."""
+
 
 def _say(text: str, bullet: str = "") -> None:
     width = min(100, get_terminal_size().columns) if sys.stdout.isatty() else sys.maxsize
@@ -46,7 +49,8 @@ def print_plan(plan: TrainingPlan) -> None:
             f"{percent(at.memory_lost_share)} lost, {at.memory_rows:,.0f} a batch",
         )
         for number, at in enumerate(plan.curve)
-        if number % 3 == 0 or at.capacity == plan.capacity
+        if at.capacity == plan.capacity
+        or (number % 3 == 0 and abs(at.capacity / plan.capacity - 1) > TOO_ALIKE)
     ]
     output.print_table([*titles, "under a memory budget"], rows)
     print()

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
+from enc2dec.analysis.curve import APPROXIMATE
 from enc2dec.analysis.sizes import Sweep, sweep_sizes
-from enc2dec.analysis.sweep import APPROXIMATE
 from enc2dec.cli import output
 from enc2dec.cli.options import Json, with_config
 from enc2dec.config import Config, CorpusSettings, TokenizerSettings

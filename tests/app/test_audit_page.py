@@ -109,13 +109,13 @@ def test_choosing_rules_changes_the_losses_and_the_files():
 def test_the_cleaned_corpus_can_be_used_on_every_page():
     pairs = [(pair.src, pair.trg) for pair in list(SAMPLE)[:30]]
     visit = Visit("Clean", Corpus.from_pairs([*pairs, pairs[0], ("R&amp;D costs", "Coûts de R&D")]))
-    button(visit.app, "Use it on every page").click()
+    button(visit.app, "Use the cleaned corpus").click()
     visit.run(wait=False)
     finish_work(visit.app)
     corpus = visit.app.session_state.visitor.pipe.corpus
     assert [(pair.src, pair.trg) for pair in corpus] == [*pairs, ("R&D costs", "Coûts de R&D")]
     assert "keeps 31, repairing 0 of them, and rejects 0" in visit.run()
-    assert "Use it on every page" not in [each.label for each in visit.app.button]
+    assert "Use the cleaned corpus" not in [each.label for each in visit.app.button]
 
 
 def test_a_limit_is_audited_though_the_default_bpe_is_not():
@@ -153,14 +153,15 @@ def test_an_unclear_set_is_asked_about():
     assert {"overlap", "overlap-one-side"} & set(visit.findings)
 
 
-def test_a_long_audit_is_a_job_that_can_be_stopped_and_resumed(monkeypatch):
+def test_a_long_audit_is_a_job_that_can_be_stopped_and_resumed(monkeypatch, jobs_held):
     visit = Visit()
     monkeypatch.setattr(background, "INLINE_CHARACTERS", 0)
     config = Config(corpus={"paths": ["a.tsv"]}, tokenizer={"kind": "char"})
     visit.app.session_state.visitor.wish = Wish(config, Corpus.from_pairs([("stop", "halte")] * 3))
-    assert "Auditing" in visit.run(wait=False)
-    button(visit.app, "Stop").click()
-    assert "Stopped" in visit.run()
+    with jobs_held():
+        assert "Auditing" in visit.run(wait=False)
+        button(visit.app, "Stop").click()
+        assert "Stopped" in visit.run()
     button(visit.app, "Resume").click()
     visit.run()
     assert visit.findings["duplicate"]["count"] == 2

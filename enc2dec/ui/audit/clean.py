@@ -75,7 +75,7 @@ def _outcome(cleaning: jobs.Cleaning, audit: Audit) -> None:
         draw.takeaway(cleaning.takeaway)
         draw.notes(["These files hold only the sample. enc2dec clean cleans all the text."])
     elif cleaning.settings and bench().subject != "example":
-        draw.offer(cleaning.takeaway, "Use it on every page", partial(_use, cleaning))
+        draw.offer(cleaning.takeaway, "Use the cleaned corpus", partial(_use, cleaning))
     else:
         draw.takeaway(cleaning.takeaway)
 

@@ -1,5 +1,7 @@
 """The Audit page's tabs that only show: findings, scores and slips."""
 
+from functools import partial
+
 from enc2dec.charts.audit import findings_view, rows_with, scores_view, worst_first
 from enc2dec.charts.slips import describe, slips_view
 from enc2dec.export.report_text import reading_notes, sampling, verdict
@@ -65,10 +67,11 @@ def slips_tab(audit: Audit) -> None:
         audit.draw(slips_view(report, corpus), "audit_slips")
     else:
         none = f"No slip was found in {counted(len(corpus), 'pair')}."
-        draw.takeaway(ONE_SIDE if corpus.monolingual else none)
+        example = partial(setattr, bench(), "subject", "example")
+        draw.offer(ONE_SIDE if corpus.monolingual else none, "See one in the sample", example)
         draw.say(
             "A slip is a stretch in which every translation lies some lines from its source, "
-            "because a line was lost or split. The dirtied sample has one."
+            "because a line was lost or split."
         )
     show_code(
         "for slip in report.slips:", "    print(slip.first_line, slip.last_line, slip.offset)"

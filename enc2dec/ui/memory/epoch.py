@@ -23,7 +23,8 @@ def tab(pipe: Pipeline) -> None:
     if overflow is None:
         _all_fit(pipe)
     else:
-        draw.takeaway(_blame(pipe, overflow))
+        to_plan = partial(st.session_state.update, memory_tab="Plan")
+        draw.offer(_blame(pipe, overflow), "Find batches that fit", to_plan)
     draw.chart(epoch_figure(memory, budget), "epoch_memory", "The memory of every batch")
     capacity, step = pipe.config.memory.capacity or 0, batches_to_a_bar(memory)
     host = "CUDA context" if pipe.cost.device == "cuda" else "process"

@@ -8,6 +8,7 @@ import streamlit as st
 
 from enc2dec.charts.limits import LISTED, entry_csv, entry_view, ledger_view
 from enc2dec.pipeline import Pipeline
+from enc2dec.planning.summary import name_limits
 from enc2dec.text import counted
 from enc2dec.ui import draw, snippet
 
@@ -23,7 +24,7 @@ def tab(pipe: Pipeline) -> None:
         return
     lead = ""
     if shown is not pipe:
-        lead = f"You have no limits, so suppose {settings.src_max} and {settings.trg_max}. "
+        lead = f"You have no limits, so suppose {name_limits(settings)}. "
     draw.takeaway(
         f"{lead}Cutting loses {counted(ledger.tokens_lost('cut'), 'token')} of "
         f"{ledger.total_tokens:,}, and dropping loses {ledger.tokens_lost('drop'):,}."

@@ -105,6 +105,8 @@ def _charts(pipe: Pipeline, tradeoff: Tradeoff, now: LimitCost) -> None:
     with right:
         if max(map(tradeoff.saved, tradeoff.sweep)) >= WORTHWHILE:
             draw.chart(tradeoff_figure(tradeoff, now), "tradeoff", "Loss against saving")
+            if settings.src_max != settings.trg_max:
+                draw.say("The curves are for equal limits on both sides, and yours differ.")
         else:
             why = "the budget refills each batch" if settings.budgeted else "weights dominate"
             if tradeoff.unlimited.peak_moment == "update":

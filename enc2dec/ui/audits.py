@@ -1,1 +1,0 @@
-from enc2dec.ui.audit.bench import bench  # noqa: F401
