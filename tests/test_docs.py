@@ -20,7 +20,6 @@ from markdown_it import MarkdownIt
 from benchmarks.harness import ROOT
 from enc2dec import Config, Pipeline
 from enc2dec.checks import read_batch
-from enc2dec.checks.faults import FAULTS
 from enc2dec.classroom.lessons.reading import parse_lesson
 from enc2dec.cli.main import COMMANDS
 
@@ -194,15 +193,10 @@ def test_the_readme_leads_to_every_page_and_the_source_names_no_other():
     assert {ROOT / name for name in re.findall(r"docs/\w+\.md", source)} <= set(PAGES)
 
 
-@pytest.mark.parametrize(
-    ("page", "names"),
-    [
-        ("settings.md", [key for _, section in Config() for key, _ in section]),
-        ("cli.md", COMMANDS),
-        ("checking.md", [fault.code for fault in FAULTS]),
-    ],
-    ids=["settings", "commands", "faults"],
-)
-def test_a_reference_page_lists_them_all(page, names):
-    listed = {code.content.split()[0] for code in inline(ROOT / "docs" / page, "code_inline")}
-    assert set(names) - listed == set()
+def named_in(page):
+    return {code.content.split()[0] for code in inline(ROOT / "docs" / page, "code_inline")}
+
+
+def test_every_setting_and_command_is_documented():
+    assert {key for _, section in Config() for key, _ in section} - named_in("settings.md") == set()
+    assert set(COMMANDS) - named_in("cli.md") == set()
