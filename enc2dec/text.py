@@ -15,8 +15,9 @@ def visible(text: str, space: str = " ") -> str:
     >>> visible("5\xa0kg\u200b a\x1b", space="␣")
     '5⍽kg‹200B›␣a‹001B›'
     """
-    drawn = _INVISIBLE.sub(lambda m: _SIGNS.get(m[0]) or f"‹{ord(m[0]):04X}›", text)
-    return drawn.replace(" ", space)
+    if not text.isprintable():  # most text is, and asking is much quicker than searching
+        text = _INVISIBLE.sub(lambda m: _SIGNS.get(m[0]) or f"‹{ord(m[0]):04X}›", text)
+    return text.replace(" ", space)
 
 
 def quoted(text: object, longest: int = 60) -> str:

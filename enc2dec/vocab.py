@@ -1,6 +1,7 @@
 """A vocabulary: which tokens get an id, and which id."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from numbers import Integral
 from typing import Self
 
@@ -57,8 +58,11 @@ class Vocabulary:
 
     def __init__(self, ids: dict[str, int]) -> None:
         self.ids = ids
-        self._tokens = {index: token for token, index in ids.items()}
-        self._size = max(self._tokens, default=-1) + 1
+        self._size = max(ids.values(), default=-1) + 1
+
+    @cached_property
+    def _tokens(self) -> dict[int, str]:
+        return {index: token for token, index in self.ids.items()}
 
     @classmethod
     def from_tokens(cls, tokens: Iterable[str]) -> Self:

@@ -45,7 +45,8 @@ class BpeRecipe(FromWords):
         assert trace is not None
         by_count = np.argsort(-trace.alphabet_counts, kind="stable").tolist()
         alphabet, size = [trace.alphabet[at] for at in by_count], settings.size_limit or 0
-        return BpeTokenizer.of_size(size, alphabet, trace.merges, settings.rules, settings.mask)
+        merges = trace.each_merge()
+        return BpeTokenizer.of_size(size, alphabet, merges, settings.rules, settings.mask)
 
     def load(self, fields: Fields) -> BpeTokenizer:
         listed, alphabet = required(fields, "merges", list), required(fields, "alphabet", list)

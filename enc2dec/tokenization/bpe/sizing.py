@@ -1,6 +1,7 @@
 """How long a token may be, and how much of a training run fits in a vocabulary of a given size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from enc2dec.config.styles import BpeRules
 from enc2dec.errors import Note
@@ -9,7 +10,7 @@ from enc2dec.tokenization.bpe.trace import NEVER
 from enc2dec.vocab import room_left, special_tokens
 
 BYTES = {f"<0x{byte:02X}>": byte for byte in range(256)}
-Merges = Sequence[tuple[str, str]]
+Merge = tuple[str, str]
 
 
 def reserved_tokens(rules: BpeRules, mask: bool) -> list[str]:
@@ -23,8 +24,8 @@ def longest_token(rules: BpeRules) -> int:
 
 
 def fit(
-    size: int, alphabet: Sequence[str], merges: Merges, rules: BpeRules, mask: bool
-) -> tuple[Sequence[str], Merges, list[Note]]:
+    size: int, alphabet: Sequence[str], merges: Iterable[Merge], rules: BpeRules, mask: bool
+) -> tuple[Sequence[str], list[Merge], list[Note]]:
     """Characters come first, then merges. Where bytes can stand in, the rarest give way."""
     reserved, specials = reserved_tokens(rules, mask), len(special_tokens(mask))
     if rules.alphabet == "fallback":
@@ -39,13 +40,14 @@ def fit(
     what = f"{specials} special tokens and an alphabet of {len(alphabet):,}"
     room_left(size, len(reserved) + len(alphabet), what)
 
-    tokens, steps = {*reserved, *alphabet}, 0
-    while len(tokens) < size and steps < len(merges):  # a merge whose text exists reuses its id
-        more = merges[steps : steps + size - len(tokens)]
+    tokens, later = {*reserved, *alphabet}, iter(merges)
+    made: list[Merge] = []
+    # A merge whose text exists reuses its id, so one round may leave room for more.
+    while more := list(islice(later, size - len(tokens))):
         tokens.update(map("".join, more))
-        steps += len(more)
+        made += more
     message = (
         f"Asked for {size:,} tokens and reached {len(tokens):,}: after "
-        f"{counted(steps, 'merge')}, no pair is frequent enough."
+        f"{counted(len(made), 'merge')}, no pair is frequent enough."
     )
-    return alphabet, merges[:steps], [Note(message, "stopped-early")] * (len(tokens) < size)
+    return alphabet, made, [Note(message, "stopped-early")] * (len(tokens) < size)

@@ -17,7 +17,7 @@ from enc2dec.tokenization.backends import CPU, Backend, CpuBackend
 from enc2dec.tokenization.base import Tokenizer
 from enc2dec.tokenization.bpe import bulk
 from enc2dec.tokenization.bpe.encoder import apply_merges
-from enc2dec.tokenization.bpe.sizing import BYTES, Merges, fit, reserved_tokens
+from enc2dec.tokenization.bpe.sizing import BYTES, Merge, fit, reserved_tokens
 from enc2dec.tokenization.bpe.spans import words_with_spans
 from enc2dec.tokenization.bpe.spelling import from_bytes, in_id_order, spell, spell_word, unspell
 from enc2dec.tokenization.bpe.splitting import split_words
@@ -34,7 +34,7 @@ class BpeTokenizer(Tokenizer):
     def __init__(
         self,
         alphabet: Sequence[str],
-        merges: Merges,
+        merges: Sequence[Merge],
         notes: Iterable[Note] = (),
         *,
         rules: BpeRules,
@@ -50,7 +50,12 @@ class BpeTokenizer(Tokenizer):
 
     @classmethod
     def of_size(
-        cls, size: int, alphabet: Sequence[str], merges: Merges, rules: BpeRules, mask: bool
+        cls,
+        size: int,
+        alphabet: Sequence[str],
+        merges: Iterable[Merge],
+        rules: BpeRules,
+        mask: bool,
     ) -> Self:
         return cls(*fit(size, alphabet, merges, rules, mask), rules=rules, mask=mask)
 

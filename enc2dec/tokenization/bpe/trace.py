@@ -1,5 +1,6 @@
 """The record of a BPE training run. Any smaller tokenizer, and its output, can be read off it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -56,10 +57,14 @@ class Trace:
             symbols.append(symbols[left] + symbols[right])
         return tuple(symbols)
 
-    @cached_property
+    @property
     def merges(self) -> list[tuple[str, str]]:
+        return list(self.each_merge())
+
+    def each_merge(self) -> Iterator[tuple[str, str]]:
+        """One at a time and not kept, as most tokenizers take only the first few of them."""
         lefts, rights = (map(self.symbols.__getitem__, half) for half in self.pairs.T.tolist())
-        return list(zip(lefts, rights, strict=True))
+        return zip(lefts, rights, strict=True)
 
     def words_after(self, steps: int) -> Ragged:
         """Every distinct word's symbols after the first `steps` merges, without redoing one."""

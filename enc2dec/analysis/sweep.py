@@ -1,1 +1,0 @@
-from enc2dec.analysis.curve import APPROXIMATE as APPROXIMATE
