@@ -39,6 +39,12 @@ def install(extra: str, torch_build: "str | None") -> None:
     stamp.write_text(wanted)
 
 
+def pytest_command(arguments: "list[str]") -> "list[str]":
+    """The whole suite runs in two processes. Chosen tests, or a debugger, get one."""
+    chosen = any(not each.startswith("-") or each.startswith(("-k", "--pdb")) for each in arguments)
+    return ["pytest", *([] if chosen else ["-n", "2"]), *arguments]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
@@ -56,7 +62,7 @@ def main() -> int:
     command = [
         str(PYTHON),
         "-m",
-        *(["pytest", *rest[1:]] if testing else ["enc2dec", "app", *rest]),
+        *(pytest_command(rest[1:]) if testing else ["enc2dec", "app", *rest]),
     ]
     os.chdir(ROOT if testing else Path.cwd())
     if os.name != "nt":

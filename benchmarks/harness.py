@@ -65,6 +65,6 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)

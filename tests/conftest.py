@@ -1,3 +1,5 @@
+import compileall
+import gc
 import os
 import sys
 from unittest.mock import patch
@@ -5,13 +7,25 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-from benchmarks.harness import DATA
+from benchmarks.harness import DATA, ROOT
 from enc2dec import read_corpus, sample_corpus
 from enc2dec.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 MAIN = sys.modules["__main__"]
+
+
+def pytest_configure():
+    # The tests' tensors are too small to share out, and threads that wait for them spin.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if sys.dont_write_bytecode:  # each of the many processes started here would compile it all
+        compileall.compile_dir(ROOT / "enc2dec", quiet=2)
+
+
+def pytest_collection_finish():
+    """Spare every full garbage collection from walking torch and transformers."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -76,18 +76,21 @@ def train_briefly(blocks, progress):
         return train(blocks, progress)
 
 
-def test_training_can_be_stopped_and_its_code_writes_the_same_text(app, capsys, monkeypatch):
+def test_training_can_be_stopped_and_its_code_writes_the_same_text(
+    app, capsys, monkeypatch, jobs_held
+):
     monkeypatch.setattr("enc2dec.ui.blocks.work.train", train_briefly)  # in the job
     monkeypatch.setattr(USUAL_STEPS, 30)  # and in the code
     app.session_state.visitor.change(
         blocks={"block_size": 4, "batch_size": 2}, sampling={"method": "probability"}
     )
     tab(app)
-    press(app, "Train a tiny model")
-    stopped = app.session_state.background.job
-    assert "Stopped" in press(app, "Stop")
-    assert stopped.finished.wait(60)
-    press(app, "Resume")
+    with jobs_held():
+        press(app, "Train a tiny model")
+        stopped = app.session_state.background.job
+        assert "Stopped" in press(app, "Stop")
+        assert stopped.finished.wait(60)
+        press(app, "Resume")
     app.session_state.background.job.finished.wait()
     assert "on held-out text" in tab(app, blocks_prompt="Il 'a")
     drawn = view(app, 1)["text"]

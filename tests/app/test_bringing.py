@@ -12,15 +12,7 @@ CODES = ("my codes", b"#version: 0.2\nt h\nth e</w>\n", "text/plain")
 
 
 @pytest.fixture
-def address():
-    before = st.get_option("server.address")
-    yield lambda value: st.config.set_option("server.address", value)
-    st.config.set_option("server.address", before)
-
-
-@pytest.fixture
-def app(address):
-    address("127.0.0.1")
+def app():
     return start()
 
 
@@ -80,8 +72,8 @@ def test_two_files_of_one_name_are_both_kept(app):
 
 
 @pytest.mark.parametrize(("host", "offered"), [("127.0.0.1", True), ("0.0.0.0", False)])
-def test_a_name_is_fetched_only_on_this_machine(address, host, offered):
-    address(host)
+def test_a_name_is_fetched_only_on_this_machine(host, offered):
+    st.config.set_option("server.address", host)
     assert ("sidebar_fetch" in [b.key for b in opened(start(), "bring").button]) == offered
 
 

@@ -130,21 +130,23 @@ def test_a_candidate_that_cannot_be_trained_leaves_the_others():
     assert visit.rows["yours"]["count"] == 500
 
 
-def test_large_work_is_a_job_that_can_be_stopped_and_resumed(monkeypatch):
+def test_large_work_is_a_job_that_can_be_stopped_and_resumed(monkeypatch, jobs_held):
     monkeypatch.setattr(background, "INLINE_CHARACTERS", 0)
     visit = Visit("tokens", "On the corpus", [("stop me", "para")], ["char"])
     assert visit.job is None  # the tab is not open yet
-    assert "yours (1 of 2)" in visit.run()
+    with jobs_held():
+        assert "yours (1 of 2)" in visit.run()
     visit.job.finished.wait()
-    assert "char (2 of 2)" in visit.run()
-
-    visit.app.button(key="stop_background").click()
-    assert "Stopped" in visit.run()
+    with jobs_held():
+        assert "char (2 of 2)" in visit.run()
+        visit.app.button(key="stop_background").click()
+        assert "Stopped" in visit.run()
     assert visit.job is None
     assert ("ratio" in visit.rows["yours"], "ratio" in visit.rows["char"]) == (True, False)
 
     button(visit.app, "Resume").click()
-    visit.run()
+    with jobs_held():
+        visit.run()
     visit.job.finished.wait()
     assert "The shortest is" in visit.run()
     assert visit.rows["char"]["ratio"] == f"{len('para') / len('stop me'):.2f}"

@@ -4,11 +4,9 @@ import gzip
 import json
 import random
 import tempfile
-import time
 
 import psutil
 import pytest
-import streamlit as st
 
 from benchmarks.session import finish_work, go_to, start
 from enc2dec import Config, pack_corpus
@@ -20,6 +18,7 @@ from enc2dec.ui.large.source import Large
 from enc2dec.ui.pool import Pool
 from enc2dec.ui.visitor import Visitor
 from tests.app.test_pages import button, text_of, views_of
+from tests.waiting import is_alive, wait_until
 
 PAIRS, SAMPLED, BLANK = 3000, 200, 1500
 SETTINGS = {"tokenizer": {"kind": "word", "vocab_size": 100}, "batching": {"src_max": 9}}
@@ -45,16 +44,13 @@ def write_pairs(path, pairs=PAIRS):
 
 @pytest.fixture(autouse=True)
 def scratch(monkeypatch, tmp_path):
-    before = st.get_option("server.address")
-    st.config.set_option("server.address", "127.0.0.1")
     monkeypatch.setenv(samples.LARGE_VARIABLE, "1000")
     monkeypatch.setattr(samples, "SAMPLE_PAIRS", SAMPLED)
     monkeypatch.setattr(source, "_passes", Pool(2))
     monkeypatch.setattr(opening, "_starts", {})
     (folder := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    yield folder
-    st.config.set_option("server.address", before)
+    return folder
 
 
 def start_on(monkeypatch, path, **settings):
@@ -97,13 +93,6 @@ def check_against_inspect(app, cli, *arguments):
     assert f"{percent(report['padding_share'])} padding" in words
     assert f"{byte_size(report['memory']['peak_bytes'])} peak memory" in words
     return report
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def run_the_code(app):
@@ -206,16 +195,14 @@ def test_a_pass_that_is_ended_leaves_nothing(monkeypatch, tmp_path, scratch, lea
     worker = psutil.Process(large.job._process.pid)
     working = [worker, *worker.children()]
     assert (len(working) > 2) == (cores > 2)
-    ours = [p for p in psutil.Process().children() if str(scratch) in " ".join(p.cmdline())]
+    children = filter(is_alive, psutil.Process().children())
+    ours = [child for child in children if str(scratch) in " ".join(child.cmdline())]
     assert ours
     leave(you)
     you.settle()
     assert large.idle.wait(60)
     assert not list(scratch.iterdir())
-    deadline = time.monotonic() + 60
-    while any(map(is_alive, [*ours, *working])):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until(lambda: not any(map(is_alive, [*ours, *working])))
     assert large.error is None
     assert large.index is None
 

@@ -19,10 +19,7 @@ NUMBER = r"\d+(?:\.\d+)?%?"
 
 @pytest.fixture
 def app():
-    before = st.get_option("server.address")
-    st.config.set_option("server.address", "127.0.0.1")
-    yield start()
-    st.config.set_option("server.address", before)
+    return start()
 
 
 def text_of(app):
@@ -111,10 +108,12 @@ def test_each_memory_tab_marks_cuda_as_unverified_and_its_code_runs(app, tab, ca
     assert "Error" not in text_of(memory_tab(app, tab))
 
 
-def test_measure_it_refuses_a_step_that_cannot_fit(app):
+def test_measure_it_refuses_a_step_that_cannot_fit(app, jobs_held):
     go_to(app, "memory").session_state.visitor.change(model={"d_model": 2**16, "d_ff": 2**18})
     button(memory_tab(app, "Every batch"), "Measure it").click()
-    memory_tab(app, "Every batch").session_state.background.job.finished.wait()
+    with jobs_held():
+        memory_tab(app, "Every batch")
+    app.session_state.background.job.finished.wait()
     assert re.search("Not measured.*that is free", text_of(memory_tab(app, "Every batch")), re.S)
 
 

@@ -1,7 +1,6 @@
 """Files that raise a question, and the controls that overrule a guess."""
 
 import pytest
-import streamlit as st
 
 from benchmarks.session import finish_work, go_to, start
 from tests.corpus.writing import zipped
@@ -9,7 +8,6 @@ from tests.corpus.writing import zipped
 
 @pytest.fixture
 def app():
-    st.config.set_option("server.address", "127.0.0.1")
     return go_to(start(), "corpus").segmented_control(key="way").set_value("Path").run()
 
 

@@ -1,23 +1,71 @@
+"""One server and one browser for all these tests. Each visitor is a new tab.
+
+A context for each visitor would fetch and compile Streamlit and Plotly again, which takes longer
+than most tests do.
+"""
+
+from functools import cache
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import DATA, ENC2DEC_APP, chromium, find_chromium, server
+from benchmarks.sweep import SCREENS
 from tests.conftest import unavailable
 from tests.corpus.mirror import serve_mirror
 
-expect.set_options(timeout=60_000)
+PATIENCE = 60_000
+FLAGS = [
+    "--disable-gpu",
+    # Blocking with Playwright's `route` instead would turn the HTTP cache off.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # All of a context's tabs share one process, which keeps the scripts that it has compiled.
+    "--renderer-process-limit=1",
+    "--disable-site-isolation-trials",
+    "--js-flags=--no-flush-bytecode",
+]
+# Streamlit animates while it waits, and drawing that without a GPU takes a whole core.
+STILL = """
+const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, ::before, ::after { animation: 0s !important; transition: 0s !important }");
+document.adoptedStyleSheets.push(sheet);
+"""
+FIRST_VISIT = """
+if (location.protocol === "http:" && !sessionStorage.visited) {
+  localStorage.clear();
+  sessionStorage.visited = true;
+}
+"""
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="package")
 def browser():
+    """Not for the whole session, since `asyncio.run` cannot be used while Playwright runs."""
     if not find_chromium():
         unavailable("no Chromium on PATH: install it, or set ENC2DEC_CHROMIUM")
-    with chromium() as browser:
+    with chromium(*FLAGS) as browser:
         yield browser
 
 
 @pytest.fixture(scope="package")
-def url(browser, tmp_path_factory):
+def context_for(browser):
+    @cache
+    def context_for(screen):
+        context = browser.new_context(**SCREENS[screen])
+        context.set_default_timeout(PATIENCE)
+        context.add_init_script(STILL)
+        context.add_init_script(FIRST_VISIT)
+        context.new_page()  # which keeps the process alive between tests
+        return context
+
+    return context_for
+
+
+@pytest.fixture(scope="package")
+def url(browser):
     with server(ENC2DEC_APP) as url:
         yield url
 
@@ -31,31 +79,37 @@ def mirrored_url(browser, data, tmp_path):
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a URL as a new visitor. A script error or a request to another host fails the test."""
-    contexts, trouble = [], []
+def new_tab(context_for):
+    """Opens an empty tab. A script error or a request to another host fails the test."""
+    pages, trouble = [], []
+
+    def check(request):
+        asked = urlsplit(request.url)
+        elsewhere = asked.scheme.startswith("http") and asked.hostname != "127.0.0.1"
+        if elsewhere or asked.path.endswith("/x"):  # the tests' markup names an image x
+            trouble.append(request.url)
+
+    def new_tab(screen="light"):
+        pages.append(page := context_for(screen).new_page())
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("request", check)
+        return page
+
+    yield new_tab
+    for page in pages:
+        page.close()
+        page.context.clear_cookies()
+    assert not trouble
+
+
+@pytest.fixture
+def visit(new_tab):
+    """Opens a page of the app as a new visitor."""
 
     def visit(url):
-        contexts.append(context := browser.new_context(viewport={"width": 1280, "height": 720}))
-        context.set_default_timeout(60_000)
-
-        def refuse(route):
-            trouble.append(route.request.url)
-            route.abort()
-
-        context.route(
-            lambda other: "://127.0.0.1:" not in other and other.startswith("http"), refuse
-        )
-        page = context.new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on(
-            "request", lambda request: request.url.endswith("/x") and trouble.append(request.url)
-        )
+        page = new_tab()
         page.goto(url)
         expect(page.get_by_text("Show the code")).to_be_attached()
         return page
 
-    yield visit
-    for context in contexts:
-        context.close()
-    assert not trouble
+    return visit

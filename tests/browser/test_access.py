@@ -9,17 +9,15 @@ from playwright.sync_api import expect
 
 from benchmarks.accessibility import axe_faults, spills, unrolled
 from benchmarks.contrast import contrast, faint_texts
-from benchmarks.sweep import PHONE, places, settle
-from tests.browser.actions import enter
+from benchmarks.sweep import places, settle
+from tests.browser.actions import enter, takeaway
 
 PAPER = {"light": "rgb(255, 255, 255)", "dark": "rgb(16, 20, 29)"}
 
 
 @pytest.fixture
-def phone(browser):
-    page = browser.new_page(**PHONE)
-    yield page
-    page.close()
+def phone(new_tab):
+    return new_tab("phone")
 
 
 def faint_in(page, theme):
@@ -31,9 +29,11 @@ def faint_in(page, theme):
     return faint
 
 
-def test_every_page_meets_aa_in_both_themes(visit, url):
-    page, faults, themes = visit(url), {}, list(PAPER)
+def test_every_page_opens_on_a_picture_without_scrolling_and_meets_aa_in_both_themes(new_tab, url):
+    page, faults, themes = new_tab(), {}, list(PAPER)
     for name in places(page, url, tabs=False):
+        expect(takeaway(page), name).to_be_in_viewport(ratio=1)
+        expect(page.locator(".view, .js-plotly-plot").first, name).to_be_in_viewport(ratio=1)
         faults[name] = axe_faults(page, contrast=False)
         for theme in themes:
             faults[name] += faint_in(page, theme)

@@ -24,9 +24,9 @@ def open_finding(page, code):
     return finding
 
 
-def test_the_saved_report_draws_itself_and_fetches_nothing(browser, cli, tmp_path):
+def test_the_saved_report_draws_itself_and_fetches_nothing(new_tab, cli, tmp_path):
     assert cli("audit", *hostile_files(tmp_path), "--html", tmp_path / "a.html")[0] == 1
-    page, trouble = browser.new_page(), []
+    page, trouble = new_tab(), []
     for event in ("request", "pageerror", "dialog", "console"):
         page.on(event, lambda what: trouble.append(getattr(what, "url", what)))
     page.goto((tmp_path / "a.html").as_uri())
@@ -37,7 +37,6 @@ def test_the_saved_report_draws_itself_and_fetches_nothing(browser, cli, tmp_pat
     expect(page.get_by_text("Scores from")).to_be_visible()
     assert page.locator("img").count() == 0
     assert trouble == [(tmp_path / "a.html").as_uri()]
-    page.close()
 
 
 def test_unequal_files_are_audited_cleaned_and_followed_home(visit, url, tmp_path):

@@ -40,8 +40,8 @@ def text(cell):
     return cell.removeprefix("'")
 
 
-def test_the_data_are_the_librarys(visit, url):
-    pipe, page = Pipeline(BASE), visit(url)
+def test_the_data_are_the_librarys(new_tab, url):
+    pipe, page = Pipeline(BASE), new_tab()
     pages = places(page, url, ["vocabulary", "merges", "corpus"], tabs=False)
     tok, ids = pipe.src_tok, pipe.side("src").ids
 
@@ -96,13 +96,12 @@ def test_users_text_stays_text(visit, url):
     assert Image.open(io.BytesIO(download(page, "pairs", "PNG"))).format == "PNG"
 
 
-def test_any_text_comes_back_from_a_csv_and_none_is_a_formula(browser):
+def test_any_text_comes_back_from_a_csv_and_none_is_a_formula(new_tab):
     draw = random.Random(0)
     pieces = [*"=+-@'\",;\t\r\n 1.é＝", "🦉", "<br>", "a"]
     rows = [["".join(draw.choices(pieces, k=draw.randrange(5))) for _ in "abc"] for _ in range(500)]
-    page = browser.new_page()
+    page = new_tab()
     code = f"async rows => {{ {source('csv.js')}; return [...await csvFile(rows).bytes()]; }}"
     found = parse(bytes(page.evaluate(code, rows)))
-    page.close()
     assert [[text(cell) for cell in row] for row in found] == rows
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in found for cell in row)

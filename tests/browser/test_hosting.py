@@ -3,7 +3,6 @@
 import gzip
 import shutil
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -16,6 +15,7 @@ from enc2dec import sample_corpus
 from enc2dec.ui.addresses import own_addresses
 from enc2dec.ui.caps import CAPS
 from tests.browser.actions import idle, takeaway, upload
+from tests.waiting import wait_until
 
 WATCHED = [sys.executable, str(Path(__file__).with_name("watched.py"))]
 
@@ -90,8 +90,5 @@ def test_the_browser_is_opened_on_the_app(tmp_path):
     opened = tmp_path / "opened"
     env = {"BROWSER": f"sh -c 'echo %s > {opened}'", "DISPLAY": ":9"}
     with server([sys.executable, "-m", "enc2dec", "app", "--port"], env=env) as url:
-        for _ in range(600):
-            if opened.exists() and opened.read_text():
-                break
-            time.sleep(0.1)
+        wait_until(lambda: opened.exists() and opened.read_text())
     assert opened.read_text().strip() == url

@@ -1,14 +1,13 @@
 """A large corpus in a real server. The threshold is lowered so that small files are one."""
 
-import time
-
 import psutil
 from playwright.sync_api import expect
 
 from benchmarks.harness import ENC2DEC_APP, server_process
 from enc2dec.ui.large.samples import LARGE_VARIABLE
-from tests.app.test_large import is_alive, write_pairs
+from tests.app.test_large import write_pairs
 from tests.browser.actions import enter, go_to, idle, takeaway
+from tests.waiting import is_alive, wait_until
 
 
 def test_a_typed_glob_is_counted_meanwhile_and_a_killed_server_leaves_nothing(visit, tmp_path):
@@ -33,11 +32,5 @@ def test_a_typed_glob_is_counted_meanwhile_and_a_killed_server_leaves_nothing(vi
         expect(page.get_by_text("batches in all")).to_be_visible()
         assert list(scratch.glob("enc2dec-*/*/*")), "the unpacked copies"
         children = psutil.Process(pid).children(recursive=True)
-
-    def left():
-        return [*filter(is_alive, children), *scratch.glob("enc2dec-*")]
-
-    deadline = time.monotonic() + 60
-    while left() and time.monotonic() < deadline:
-        time.sleep(0.1)
-    assert not left()
+    wait_until(lambda: not any(map(is_alive, children)))
+    wait_until(lambda: not list(scratch.glob("enc2dec-*")))

@@ -20,8 +20,8 @@ def press(page, key):
     settle(page)
 
 
-def test_each_page_is_its_title_takeaway_and_picture_enlarged(visit, url):
-    page = visit(url)
+def test_each_page_is_its_title_takeaway_and_picture_enlarged(new_tab, url):
+    page = new_tab()
     for name in places(page, url, tabs=False):
         if name == "home":
             present(page)

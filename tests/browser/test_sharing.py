@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import ENC2DEC_APP, server
+from benchmarks.harness import ROOT, server, streamlit_run
 from enc2dec.classroom.link import write_link
 from enc2dec.classroom.scene import Scene
 from tests.browser.actions import enter, go_to, idle, takeaway
@@ -12,7 +12,7 @@ from tests.browser.actions import enter, go_to, idle, takeaway
 TEXT = "$3 or $4 *x* <s> 100% & é 🦉"
 
 
-def test_a_link_restores_the_page_on_a_cold_server(visit, url):
+def test_a_link_restores_the_page_on_a_cold_server_that_streamlit_started(visit, url):
     page = visit(f"{url}/padding")
     enter(page, "Seed", 41)
     idle(page)
@@ -26,13 +26,17 @@ def test_a_link_restores_the_page_on_a_cold_server(visit, url):
     link = urlsplit(page.locator(".st-key-toolbar_panel_share code").inner_text())
     assert f"{link.scheme}://{link.netloc}{link.path}" == f"{url}/tokens"
 
-    with server(ENC2DEC_APP) as cold:
+    with server(streamlit_run(ROOT / "app.py")) as cold:
         other = visit(f"{cold}{link.path}?{link.query}")
+        expect(other.locator("h1")).to_have_text("Tokens")
+        expect(other.get_by_test_id("stSidebarNav")).to_contain_text("Truncation and memory")
         expect(takeaway(other)).to_have_text(expected)
         expect(other.locator('input[aria-label="Text"]')).to_have_value(TEXT)
         expect(other.get_by_text("Target tokenizer: bpe")).to_be_visible()
         go_to(other, "Padding")
         expect(other.locator('input[aria-label="Seed"]')).to_have_value("41")
+        go_to(other, "Corpus")
+        expect(other.get_by_text("Path", exact=True)).to_be_visible()  # so it is bound to loopback
 
         cut = visit(f"{cold}{link.path}?{link.query[:-20]}")
         expect(cut.get_by_role("alert")).to_contain_text("this link is damaged")
@@ -56,13 +60,11 @@ def test_the_link_is_copied_where_there_is_no_clipboard_as_over_plain_http(visit
     expect(box).to_have_value(link)
 
 
-def test_a_phone_opens_a_presenters_link_with_its_controls(browser, url):
+def test_a_phone_opens_a_presenters_link_with_its_controls(new_tab, url):
     link = write_link(Scene(page="tokens", controls={"tokens_text": TEXT}, presenter=True))
-    size = {"width": 390, "height": 844}
-    with browser.new_context(viewport=size, screen=size) as context:
-        page = context.new_page()
-        page.goto(f"{url}/tokens?s={link}")
-        expect(page.locator(".st-key-tokens .view")).to_be_visible()
-        idle(page)
-        expect(page.locator('input[aria-label="Text"]')).to_be_visible()
-        expect(page.get_by_role("group", name="Presenter mode")).to_have_count(0)
+    page = new_tab("phone")
+    page.goto(f"{url}/tokens?s={link}")
+    expect(page.locator(".st-key-tokens .view")).to_be_visible()
+    idle(page)
+    expect(page.locator('input[aria-label="Text"]')).to_be_visible()
+    expect(page.get_by_role("group", name="Presenter mode")).to_have_count(0)

@@ -1,10 +1,7 @@
 """What only a browser can show: hover, players, direction, and text that must stay text."""
 
-import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, server, streamlit_run
-from benchmarks.session import PAGE_NAMES
 from enc2dec import Config
 from tests.browser.actions import enter, go_to, takeaway, upload
 
@@ -13,22 +10,6 @@ MARKUP = "$3 or $4 *x* :smile: a->b <s> ![](x) <img src=x>"
 
 def tsv(text, name="a.tsv"):
     return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-
-
-def test_a_deep_link_works_on_a_cold_server_that_streamlit_started(visit):
-    with server(streamlit_run(ROOT / "app.py")) as url:
-        page = visit(f"{url}/padding")
-        expect(page.locator("h1")).to_have_text("Padding")
-        expect(page.get_by_test_id("stSidebarNav")).to_contain_text("Truncation and memory")
-        go_to(page, "Corpus")
-        expect(page.get_by_text("Path", exact=True)).to_be_visible()  # so it is bound to loopback
-
-
-@pytest.mark.parametrize("name", PAGE_NAMES)
-def test_every_page_opens_on_a_picture_without_scrolling(visit, url, name):
-    page = visit(f"{url}/{name.replace('home', '')}")
-    expect(takeaway(page)).to_be_in_viewport(ratio=1)
-    expect(page.locator(".view, .js-plotly-plot").first).to_be_in_viewport(ratio=1)
 
 
 def test_hover_lights_a_token_in_every_stage(visit, url):

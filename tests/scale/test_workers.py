@@ -11,6 +11,7 @@ import pytest
 from enc2dec.errors import Enc2DecError
 from enc2dec.workers import local, open_workers
 from enc2dec.workers.base import in_order
+from tests.waiting import is_alive, wait_until
 
 
 def test_few_results_wait_and_they_come_in_order():
@@ -73,6 +74,5 @@ def test_an_interrupted_command_leaves_nothing(tmp_path, sent):
     (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)
     assert b"Traceback" not in process.communicate(timeout=120)[1]
     assert process.returncode == 128 + sent
-    psutil.wait_procs(children, timeout=5, callback=children.remove)
-    assert all(child.status() == psutil.STATUS_ZOMBIE for child in children)
+    wait_until(lambda: not any(map(is_alive, children)))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.gz", "tmp"]
