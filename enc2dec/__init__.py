@@ -44,6 +44,7 @@ __all__ = [
     "plan_training",
     "predict_memory",
     "read_corpus",
+    "record_run",
     "sample_corpus",
     "sweep_sizes",
     "train_tokenizer",
@@ -52,6 +53,7 @@ __all__ = [
 
 _HOMES = {
     "analysis.comparison": ("compare_tokenizers",),
+    "analysis.lazy_run": ("record_run",),
     "analysis.sizes": ("sweep_sizes",),
     "audit": ("audit_corpus", "clean_corpus"),
     "batching.blocks": ("make_block_loader",),
@@ -82,6 +84,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from enc2dec.analysis.comparison import compare_tokenizers
+    from enc2dec.analysis.lazy_run import record_run
     from enc2dec.analysis.sizes import sweep_sizes
     from enc2dec.audit import audit_corpus, clean_corpus
     from enc2dec.batching.blocks import make_block_loader

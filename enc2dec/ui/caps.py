@@ -35,7 +35,7 @@ class Caps:
     brought_bytes: int = 384 * MIB
     """With this much held, nothing more can be brought. The rest is for the lesson to go on."""
     uploaded_bytes: int = 128 * MIB
-    cache_bytes: int = 256 * MIB
+    cache_bytes: int = 128 * MIB
     settings: tuple[tuple[str, str, int], ...] = (
         ("tokenizer", "vocab_size", 64_000),
         ("tokenizer", "max_token_length", 512),

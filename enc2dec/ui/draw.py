@@ -9,6 +9,7 @@ from typing import Any
 import plotly.io
 import streamlit as st
 from plotly.basedatatypes import BaseFigure
+from pydantic_core import PydanticSerializationError, to_json
 
 from enc2dec.charts.figure import Figure
 from enc2dec.charts.tables import pairs_view
@@ -35,15 +36,27 @@ def _theme() -> Any:
     return plotly.io.templates[plotly.io.templates.default].to_plotly_json()
 
 
+class _Markup(str):
+    """Streamlit takes this as it is, where it would search a plain string for indentation."""
+
+    def _repr_html_(self) -> str:
+        return self
+
+
+def html(markup: str) -> None:
+    """Any text in it must have been escaped."""
+    st.html(_Markup(markup))
+
+
 def heading(title: str, lead: str) -> None:
-    st.html(f'<h1 class="e2d-title">{escape(title)}</h1><p class="e2d-lead">{escape(lead)}</p>')
+    html(f'<h1 class="e2d-title">{escape(title)}</h1><p class="e2d-lead">{escape(lead)}</p>')
 
 
 def say(text: str, style: str = "small") -> None:
     """A paragraph of exact text, in one of the styles of `app.css`."""
     role = ' role="alert"' if style == "error" else ""
     lines = "\n".join(escape(visible(line)) for line in text.split("\n"))
-    st.html(f'<p class="e2d-{style}"{role}>{lines}</p>')
+    html(f'<p class="e2d-{style}"{role}>{lines}</p>')
 
 
 def takeaway(text: str) -> None:
@@ -64,7 +77,7 @@ def notes(sentences: Iterable[str]) -> None:
 
 def tiles(figures: Mapping[str, str]) -> None:
     cells = (f"<div><b>{escape(v)}</b> <span>{escape(k)}</span></div>" for k, v in figures.items())
-    st.html(f'<div class="e2d-tiles">{"".join(cells)}</div>')
+    html(f'<div class="e2d-tiles">{"".join(cells)}</div>')
 
 
 def chart(figure: Figure, key: str, description: str) -> None:
@@ -83,11 +96,20 @@ def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) ->
         if (value := st.session_state[key].get("picked")) is not None:
             on_pick(value)
 
-    name = picture.name
-    mount = st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
     # As bytes: given anything else, Streamlit imports pandas to look for data frames in it.
-    data = json.dumps(picture.data, check_circular=False).encode()
-    mount(key=key, data=data, on_picked_change=picked)
+    _component(picture.name)(key=key, data=_as_json(picture.data), on_picked_change=picked)
+
+
+@cache
+def _component(name: str) -> Callable[..., object]:
+    return st.components.v2.component(f"enc2dec_{name}", js=script(name), css=stylesheet(name))
+
+
+def _as_json(data: object) -> bytes:
+    try:
+        return to_json(data)
+    except PydanticSerializationError:  # half a surrogate pair, which only the slower one escapes
+        return json.dumps(data).encode()
 
 
 def lines_behind(title: str, lines: Ints, key: str) -> None:

@@ -8,7 +8,17 @@ from streamlit.navigation.page import StreamlitPage
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import background, browser, draw, hosting, lessons, presenter, scenes, sharing
+from enc2dec.ui import (
+    background,
+    browser,
+    draw,
+    guide,
+    hosting,
+    lessons,
+    presenter,
+    scenes,
+    sharing,
+)
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
 from enc2dec.ui.toolbar import toolbar
@@ -38,17 +48,17 @@ STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
 def run(folder: Path) -> None:
     # An emoji or Material icon as the favicon would be fetched from another host.
     st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=256)
-    st.html(f"<style>:root{{{css_variables()}}}{STYLE}</style>")
+    draw.html(f"<style>:root{{{css_variables()}}}{STYLE}</style>")
     st.logo(ICON, size="medium")
     if "sections" not in st.session_state:  # making them is a tenth of a run
         st.session_state.sections = _sections(folder)
     sections = st.session_state.sections
+    pages = [page for section in sections.values() for page in section]
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} · enc2dec")
     sharing.follow_link()
     wanted = "home" if st.session_state.pop("go_home", False) else st.session_state.pop("go_to", "")
     if wanted and wanted != (page.url_path or "home"):
-        pages = [page for section in sections.values() for page in section]
         st.switch_page(next(page for page in pages if wanted == (page.url_path or "home")))
 
     if st.session_state.get("page") != page.url_path:
@@ -82,6 +92,7 @@ def run(folder: Path) -> None:
         page.run()
     except Enc2DecError as error:
         draw.say(f"Error: {error}", "error")
+    guide.footer(page, pages)
     st.session_state.drawn_page = page.url_path
 
 

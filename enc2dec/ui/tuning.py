@@ -1,6 +1,6 @@
 """Making a run cheap. A hundred visitors ask for twenty a second, and all share one GIL.
 
-Four of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
+Five of these reach into Streamlit. Each does nothing if what it replaces is no longer there.
 """
 
 import asyncio
@@ -18,6 +18,7 @@ from typing import Any
 
 import streamlit as st
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config
 
 from enc2dec import ui
 from enc2dec.ui.turns import Turns
@@ -36,6 +37,7 @@ def tune() -> None:
     _take_turns()
     _hand_over_in_batches()
     _look_up_one_key()
+    _read_options_without_a_lock()
     _describe_the_theme_once()
 
 
@@ -164,6 +166,20 @@ def _look_up_one_key() -> None:
         module = sys.modules.get(f"streamlit.elements.widgets.{widget}")
         if find := getattr(module, "get_session_state", None):
             vars(module)["get_session_state"] = _Uncopied(find)
+
+
+def _read_options_without_a_lock() -> None:
+    """Every element reads one, and threads that once meet at the lock queue there from then on.
+
+    Only those of [global]: the lock keeps the guests' rules from being seen half loaded.
+    """
+    locked = config.get_option
+
+    def get_option(key: str) -> Any:
+        option = (getattr(config, "_config_options", None) or {}).get(key)
+        return option.value if option and option.section == "global" else locked(key)
+
+    config.get_option = get_option
 
 
 def _describe_the_theme_once() -> None:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Thread
 
 import pytest
+from streamlit import config
 from streamlit.elements.widgets import number_input, selectbox, text_widgets
 from streamlit.proto.NewSession_pb2 import NewSession
 from streamlit.runtime import app_session
@@ -89,6 +90,15 @@ def test_the_remembered_theme_is_streamlits_own(section, monkeypatch):
     for message in messages[1:]:
         app_session._populate_theme_msg(message.custom_theme, section)
     assert first.custom_theme == second.custom_theme == expected.custom_theme
+
+
+def test_only_the_options_that_every_element_reads_skip_the_lock(monkeypatch):
+    expected, locked = config.get_option("global.minCachedMessageSize"), []
+    monkeypatch.setattr(config, "get_option", locked.append)
+    tuning._read_options_without_a_lock()
+    assert config.get_option("global.minCachedMessageSize") == expected
+    config.get_option("client.showErrorDetails")
+    assert locked == ["client.showErrorDetails"]
 
 
 def widgets():
