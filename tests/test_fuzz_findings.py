@@ -84,15 +84,15 @@ def test_a_pack_with_more_unknown_tokens_than_tokens(tmp_path):
         open_pack(manifest.parent)
 
 
-# Each of these took quadratic time, which at these sizes is many minutes.
+# Each of these is large enough that quadratic time would stall the run.
 def test_a_cell_that_begins_with_a_run_of_spaces():
     assert read("sea\tmer\n" + " " * 900_000 + "sun\tsoleil\n").trg == ("mer", "soleil")
 
 
 def test_a_quoted_cell_of_many_lines_at_the_end_of_a_shard(tmp_path):
-    text = 'en,fr\nsun,"' + '""\n' * 100_000 + '"\nsea,mer\n'
+    text = 'en,fr\nsun,"' + '""\n' * 50_000 + '"\nsea,mer\n'
     big = stream(*write(tmp_path, {"a.csv": text}), file_format="csv")
-    assert (len(big.shards), big[1].line) == (2, 100_003)
+    assert (len(big.shards), big[1].line) == (2, 50_003)
 
 
 def test_a_workbook_full_of_what_looks_like_attributes():

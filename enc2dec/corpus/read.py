@@ -11,7 +11,7 @@ from enc2dec.corpus.options import Options
 from enc2dec.corpus.parse import parse
 from enc2dec.corpus.source import load
 from enc2dec.corpus.tables.labels import matches
-from enc2dec.corpus.text.decoding import is_evidently_utf8
+from enc2dec.corpus.text.decoding import is_evidently_utf8, is_utf8
 from enc2dec.corpus.text.document import Document
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note
@@ -134,13 +134,9 @@ def documents_of(found: list[Upload], encoding: str | None) -> list[Document]:
         return list(map(Document, found, encodings_of(encoding, 2)))
     documents = []
     for file, other in (found, found[::-1]):
-        if is_evidently_utf8(file.data) and not _is_utf8(other.data):
+        if is_evidently_utf8(file.data) and (b"\0" in other.data or not is_utf8(other.data)):
             note = Note(f"{file.name} was read as UTF-8, which it is.", "encoding", file.name)
             documents.append(Document(file, None, [note]))
         else:
             documents.append(Document(file, encoding))
     return documents
-
-
-def _is_utf8(data: bytes) -> bool:
-    return (data.isascii() and b"\0" not in data) or is_evidently_utf8(data)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from enc2dec.corpus import limits
 from enc2dec.corpus.containers.archive import TAR, ZIP, members_of
@@ -11,7 +10,7 @@ from enc2dec.corpus.containers.members import choose_members
 from enc2dec.corpus.options import Options
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note
-from enc2dec.files import StrPath, read_bytes
+from enc2dec.files import StrPath, as_path, read_bytes
 from enc2dec.text import byte_size
 
 _UNPACK = "Unpack it and give the files inside."
@@ -49,9 +48,9 @@ def load(source: Source, options: Options) -> tuple[list[Upload], list[Note]]:
 def size_of(path: StrPath) -> int | None:
     """None for anything but a file on disk: a pipe, or a mistake that reading it will explain."""
     try:
-        file = Path(path).expanduser()
+        file = as_path(path)
         return file.stat().st_size if file.is_file() else None
-    except (OSError, ValueError, RuntimeError, TypeError):
+    except (OSError, Enc2DecError):
         return None
 
 

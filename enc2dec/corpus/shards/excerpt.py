@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from enc2dec.corpus import limits
 from enc2dec.corpus.shards.spool import BLOCK, OnDisk, unstreamable
-from enc2dec.corpus.text.decoding import decode_and_tell, wide_encoding
+from enc2dec.corpus.text.decoding import decode_and_tell, is_utf8, wide_encoding
 from enc2dec.corpus.text.document import Document
 from enc2dec.corpus.text.guessing import telling_words
 from enc2dec.corpus.upload import Upload
@@ -38,7 +38,7 @@ class Excerpt:
 
     @property
     def is_legacy(self) -> bool:
-        return not (_is_utf8(self.file.data) or wide_encoding(self.file.data, None))
+        return not (is_utf8(self.file.data) or wide_encoding(self.file.data, None))
 
     def encoding(self, document: Document) -> tuple[str, list[Note]]:
         try:
@@ -69,28 +69,20 @@ def whole_lines(blocks: Iterable[bytes], end: bytes, name: str) -> Iterator[byte
 
 
 def _telling_lines(blocks: Iterable[bytes], head: bytes, end: bytes) -> Iterator[tuple[int, bytes]]:
-    before, size, valid = head.count(end), 0, _is_utf8(head)
+    before, size, valid = head.count(end), 0, is_utf8(head)
     told = sum(map(len, telling_words(head)))
     for block in blocks:
         wanted = told < _TELLING and size < _MOST
         if not (wanted or valid):
             return
-        if not block.isascii() and (wanted or not _is_utf8(block)):
+        if not block.isascii() and (wanted or not is_utf8(block)):
             for number, line in enumerate(block.split(end), before + 1):
-                first_fault = valid and not _is_utf8(line)
+                first_fault = valid and not is_utf8(line)
                 if first_fault or (wanted and not line.isascii()):
                     size, valid = size + len(line), valid and not first_fault
                     yield number, line
             told += sum(map(len, telling_words(block)))
         before += block.count(end)
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _whole_characters(head: bytes, encoding: str) -> bytes:

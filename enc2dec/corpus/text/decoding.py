@@ -83,12 +83,17 @@ def wide_encoding(head: bytes, encoding: str | None) -> str | None:
     return used if used.endswith("e") else f"{used}-le"
 
 
-def is_evidently_utf8(data: bytes) -> bool:
-    """Text beyond ASCII is almost never valid UTF-8 by accident."""
+def is_utf8(data: bytes) -> bool:
     try:
-        return not data.decode("utf-8").isascii() and b"\0" not in data
+        data.decode()
     except UnicodeDecodeError:
         return False
+    return True
+
+
+def is_evidently_utf8(data: bytes) -> bool:
+    """Text beyond ASCII is almost never valid UTF-8 by accident."""
+    return not data.isascii() and b"\0" not in data and is_utf8(data)
 
 
 def _is_jis(data: bytes) -> bool:
