@@ -4,14 +4,11 @@ Importing a module runs it. So this is done only for what is typed on the comman
 for a name found in a file.
 """
 
-import importlib
 import os
 import re
-import sys
-from functools import reduce
-from typing import Any
 
 from enc2dec.errors import Enc2DecError
+from enc2dec.files.modules import import_object
 from enc2dec.tokenization import Tokenizer, load_tokenizer
 from enc2dec.tokenization.custom import as_tokenizer
 
@@ -28,11 +25,8 @@ def open_tokenizer(name: str) -> Tokenizer:
     """Whatever `load_tokenizer` opens, or an object, or a class or function that makes one."""
     if not is_custom(name):
         return load_tokenizer(name)
-    module, _, attribute = name.partition(":")
-    if "" not in sys.path:  # an installed command does not look in the current folder by itself
-        sys.path.append("")
     try:
-        found: Any = reduce(getattr, attribute.split("."), importlib.import_module(module))
+        found = import_object(name)
         if isinstance(found, type) or (callable(found) and not hasattr(found, "encode")):
             found = found()
     except Exception as error:

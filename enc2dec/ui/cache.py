@@ -28,7 +28,7 @@ class Cache(Stages):
 
     def _keep(self, key: Hashable, result: Any) -> None:
         if key not in self._recent:
-            self._parts[key] = found = parts(key, quick=True) | parts(result, quick=True)
+            self._parts[key] = found = parts(key) | parts(result)
             for part, size in found.items():
                 if not self._users[part]:
                     self._sizes[part] = size

@@ -24,22 +24,25 @@ SMALL_BYTES = 4096
 _weighed: WeakKeyDictionary[object, dict[int, int]] = WeakKeyDictionary()
 
 
-def parts(root: object, known: Container[int] = (), quick: bool = False) -> dict[int, int]:
+def parts(root: object, known: Container[int] = ()) -> dict[int, int]:
     """Bytes by object id, leaving out the `known` ids. A long container is judged by a sample.
 
-    If `quick`, a corpus, a tokenizer and their like count as when they were first weighed.
+    A corpus, a tokenizer and their like count as when they were first weighed.
 
     >>> ids = np.zeros(10**6, np.uint8)
     >>> round(sum(parts({"all": ids, "half": ids[::2], "text": "a" * 10**6}).values()) / 10**6)
     2
     """
+    return _walk([root], known)
+
+
+def _walk(waiting: list[object], known: Container[int]) -> dict[int, int]:
     found: dict[int, int] = {}
-    waiting = [root]
     while waiting:
         item = waiting.pop()
         if id(item) in found or id(item) in known or isinstance(item, _NOT_OWNED):
             continue
-        if quick and isinstance(item, _SETTLED):
+        if isinstance(item, _SETTLED):
             found |= _remembered(item)
             continue
         size, inside = _open(item)
@@ -53,7 +56,8 @@ def parts(root: object, known: Container[int] = (), quick: bool = False) -> dict
 def _remembered(item: object) -> dict[int, int]:
     """Its large parts, which others may share, and all the small ones as its own."""
     if (found := _weighed.get(item)) is None:
-        every = parts(item)
+        size, inside = _open(item)
+        every = {id(item): size} | _walk(inside, {id(item)})
         found = {part: size for part, size in every.items() if size > SMALL_BYTES}
         found[id(item)] = sum(every.values()) - sum(found.values()) + found.get(id(item), 0)
         _weighed[item] = found

@@ -13,7 +13,7 @@ from streamlit import runtime
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size
-from enc2dec.ui import hosting, opening, sessions, tuning
+from enc2dec.ui import hosting, opening, sessions, shortcuts, tuning
 from enc2dec.ui.caps import CAPS, confine_reading
 from enc2dec.ui.jobs import Job
 from enc2dec.ui.worker import rehearse
@@ -37,7 +37,7 @@ def prepare() -> list[Middleware]:
         opening.start()  # the teacher's corpus is read before the guests' limit applies
         confine_reading()
         tuning.preload()
-    return [Middleware(_Sweeper), Middleware(tuning.SendFirst)]
+    return [Middleware(_Sweeper), Middleware(shortcuts.SendFirst)]
 
 
 class _Sweeper:

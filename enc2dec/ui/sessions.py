@@ -67,10 +67,10 @@ def admit(result: T) -> T:
 
 def _weigh(*held: object) -> int:
     """Their bytes, apart from what the server would hold anyway."""
-    known = parts([opening.sample_pipeline(), opening.start()], quick=True)
+    known = parts([opening.sample_pipeline(), opening.start()])
     already = sum(known.values())
     for each in held:
-        known |= parts(each, known, quick=True)
+        known |= parts(each, known)
     return sum(known.values()) - already
 
 

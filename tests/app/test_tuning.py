@@ -15,7 +15,7 @@ from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState
 from streamlit.testing.v1 import AppTest
 
-from enc2dec.ui import tuning
+from enc2dec.ui import shortcuts
 from enc2dec.ui.turns import Turns, step_aside
 
 
@@ -24,7 +24,7 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
     monkeypatch.setattr(
         AppSession, "_call_soon_on_event_loop", lambda *given: wakes.append(at_once(*given))
     )
-    tuning._hand_over_in_batches()
+    shortcuts._hand_over_in_batches()
 
     class Session:
         send = AppSession._call_soon_on_event_loop
@@ -37,7 +37,7 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
             for number in range(600):
                 session.send(lambda number=number: done.append(number))
                 if number % 200 == 0:
-                    time.sleep(2 * tuning.BATCH_SECONDS)
+                    time.sleep(2 * shortcuts.BATCH_SECONDS)
             session.send(finished.set)
 
         Thread(target=page).start()
@@ -59,8 +59,8 @@ def test_runs_go_one_at_a_time_and_a_failed_one_frees_its_turn(monkeypatch):
         raise LookupError
 
     monkeypatch.setattr(ScriptRunner, "_run_script_thread", run)
-    monkeypatch.setattr(tuning, "Turns", lambda: Turns(600))
-    tuning._take_turns()
+    monkeypatch.setattr(shortcuts, "Turns", lambda: Turns(600))
+    shortcuts._take_turns()
     with ThreadPoolExecutor(8) as pool:
         runs = [pool.submit(ScriptRunner._run_script_thread, number) for number in range(8)]
     assert {type(each.exception()) for each in runs} == {LookupError}
@@ -86,7 +86,7 @@ def test_the_remembered_theme_is_streamlits_own(section, monkeypatch):
     monkeypatch.setattr(app_session, "_populate_theme_msg", app_session._populate_theme_msg)
     expected, first, second = messages = [NewSession() for _ in range(3)]
     app_session._populate_theme_msg(expected.custom_theme, section)
-    tuning._describe_the_theme_once()
+    shortcuts._describe_the_theme_once()
     for message in messages[1:]:
         app_session._populate_theme_msg(message.custom_theme, section)
     assert first.custom_theme == second.custom_theme == expected.custom_theme
@@ -95,7 +95,7 @@ def test_the_remembered_theme_is_streamlits_own(section, monkeypatch):
 def test_only_the_options_that_every_element_reads_skip_the_lock(monkeypatch):
     expected, locked = config.get_option("global.minCachedMessageSize"), []
     monkeypatch.setattr(config, "get_option", locked.append)
-    tuning._read_options_without_a_lock()
+    shortcuts._read_options_without_a_lock()
     assert config.get_option("global.minCachedMessageSize") == expected
     config.get_option("client.showErrorDetails")
     assert locked == ["client.showErrorDetails"]
@@ -128,5 +128,5 @@ def test_widgets_are_the_same_without_copying_the_state(monkeypatch):
     before, copied = drawn()
     for module in (selectbox, number_input, text_widgets):  # so that they are put back
         monkeypatch.setattr(module, "get_session_state", module.get_session_state)
-    tuning._look_up_one_key()
+    shortcuts._look_up_one_key()
     assert drawn() == (before, copied - 4)

@@ -1,11 +1,8 @@
 """The text that blocks are cut from, and where it parts into train and test."""
 
-import importlib
 import os
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any
 
 from enc2dec.corpus import Corpus, limits
@@ -15,6 +12,7 @@ from enc2dec.corpus.text.decoding import decode
 from enc2dec.corpus.text.lines import unify_line_ends
 from enc2dec.corpus.upload import Source, Upload
 from enc2dec.errors import Enc2DecError, Note
+from enc2dec.files.modules import import_object
 from enc2dec.text import quoted
 
 TextSource = Source | Iterable[str] | Callable[[], str | Iterable[str]]
@@ -69,10 +67,7 @@ def import_text(name: str) -> Text:
     """The text behind module:attribute. This runs the module, so the name must be trusted."""
 
     def run() -> Any:
-        module, _, attribute = name.partition(":")
-        if "" not in sys.path:  # an installed command does not look in the current folder by itself
-            sys.path.append("")
-        found: Any = reduce(getattr, attribute.split("."), importlib.import_module(module))
+        found = import_object(name)
         return found() if callable(found) else found
 
     return read_text(run, name=name)

@@ -1,0 +1,164 @@
+"""Making a run cheap. A hundred visitors ask for twenty a second, and all share one GIL.
+
+These reach into Streamlit. Each does nothing if what it replaces is no longer there.
+"""
+
+import asyncio
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from threading import Lock
+from typing import Any
+
+import streamlit as st
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config
+
+from enc2dec.ui.turns import Turns
+
+BATCH_SECONDS = 0.02
+QUIET_SECONDS = 0.001
+
+
+def install() -> None:
+    _take_turns()
+    _hand_over_in_batches()
+    _look_up_one_key()
+    _read_options_without_a_lock()
+    _describe_the_theme_once()
+
+
+class SendFirst:
+    """Middleware that lets finished work leave before more is done.
+
+    With pages running, each message would wait for the GIL several times, and an answer is fifty.
+    """
+
+    last_sent = 0.0
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def noted(message: Message) -> None:
+            SendFirst.last_sent = time.monotonic()
+            await send(message)
+
+        await self._app(scope, receive, noted if scope["type"] == "websocket" else send)
+
+    @staticmethod
+    def give_way() -> None:
+        while time.monotonic() - SendFirst.last_sent < QUIET_SECONDS:
+            time.sleep(QUIET_SECONDS)
+
+
+def _take_turns() -> None:
+    """Each run is a thread, and a hundred that are waiting for the GIL keep waking each other."""
+    from streamlit.runtime.scriptrunner import ScriptRunner
+
+    if not (run := getattr(ScriptRunner, "_run_script_thread", None)):
+        return
+    turns = Turns()
+
+    def in_turn(runner: Any) -> None:
+        with turns.take():
+            run(runner)
+
+    ScriptRunner._run_script_thread = in_turn  # type: ignore[assignment]
+
+
+def _hand_over_in_batches() -> None:
+    """A page wakes the event loop for every element, and the two threads then swap the GIL."""
+    from streamlit.runtime.app_session import AppSession
+
+    if not (at_once := getattr(AppSession, "_call_soon_on_event_loop", None)):
+        return
+
+    def soon(session: Any, callback: Callable[[], None]) -> None:
+        batch = vars(session).setdefault("_batch", _Batch())
+        if batch.add(callback):
+            at_once(session, batch.run_later)
+        SendFirst.give_way()
+
+    AppSession._call_soon_on_event_loop = soon  # type: ignore[assignment]
+
+
+class _Batch:
+    """One session's calls on their way to the event loop, in order."""
+
+    def __init__(self) -> None:
+        self._calls: list[Callable[[], None]] = []
+        self._lock = Lock()
+
+    def add(self, call: Callable[[], None]) -> bool:
+        """Returns whether it is the first, for which the loop must be woken."""
+        with self._lock:
+            self._calls.append(call)
+            return len(self._calls) == 1
+
+    def run_later(self) -> None:
+        asyncio.get_running_loop().call_later(BATCH_SECONDS, self._run)
+
+    def _run(self) -> None:
+        with self._lock:
+            calls, self._calls = self._calls, []
+        loop = asyncio.get_running_loop()
+        for call in calls:
+            loop.call_soon(call)  # each by itself, so that one that fails does not lose the rest
+
+
+class _Uncopied:
+    """A session's state, for a widget that would copy all of it to look at its own key."""
+
+    filtered_state = st.session_state
+
+    def __init__(self, find: Callable[[], object]) -> None:
+        self._find = find
+
+    def __call__(self) -> "_Uncopied":
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._find(), name)
+
+
+def _look_up_one_key() -> None:
+    for widget in ("selectbox", "number_input", "text_widgets"):
+        module = sys.modules.get(f"streamlit.elements.widgets.{widget}")
+        if find := getattr(module, "get_session_state", None):
+            vars(module)["get_session_state"] = _Uncopied(find)
+
+
+def _read_options_without_a_lock() -> None:
+    """Every element reads one, and threads that once meet at the lock queue there from then on.
+
+    Only those of [global]: the lock keeps the guests' rules from being seen half loaded.
+    """
+    locked = config.get_option
+
+    def get_option(key: str) -> Any:
+        option = (getattr(config, "_config_options", None) or {}).get(key)
+        return option.value if option and option.section == "global" else locked(key)
+
+    config.get_option = get_option
+
+
+def _describe_the_theme_once() -> None:
+    """Every run would search all the options six times. A new theme now takes a restart."""
+    from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+    from streamlit.runtime import app_session
+
+    if not (describe := getattr(app_session, "_populate_theme_msg", None)):
+        return
+
+    @cache
+    def described(section: str) -> CustomThemeConfig:
+        describe(message := CustomThemeConfig(), section)
+        return message
+
+    def copy(message: CustomThemeConfig, section: str = "theme") -> None:
+        if (known := described(section)).ListFields():  # or an empty theme would count as given
+            message.CopyFrom(known)
+
+    vars(app_session)["_populate_theme_msg"] = copy
