@@ -12,8 +12,7 @@ from playwright.sync_api import Page
 
 from benchmarks.contrast import faint_texts
 from benchmarks.harness import ENC2DEC_APP, chromium, server
-from benchmarks.session import PAGE_NAMES
-from benchmarks.sweep import SCREENS, places
+from benchmarks.sweep import SCREENS, add_choices, places
 
 _AXE = """async (contrast) => {
   const { violations } = await axe.run({
@@ -61,8 +60,7 @@ def unrolled(page: Page) -> Iterator[None]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--screens", nargs="+", choices=SCREENS, default=list(SCREENS))
-    parser.add_argument("--pages", nargs="+", choices=PAGE_NAMES, default=PAGE_NAMES)
+    add_choices(parser)
     options = parser.parse_args()
     print(f"{'screen':8}{'page':36}{'texts':>6}{'faults':>8}{'target':>8}")
     with server(ENC2DEC_APP) as url, chromium() as browser:

@@ -1,5 +1,6 @@
 """Walking a real browser through every page and tab."""
 
+from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -31,6 +32,11 @@ _DRAWN = """() => {
   window.drawnSince = drawn ? window.drawnSince ?? Date.now() : null;
   return drawn && Date.now() - window.drawnSince > 400;
 }"""
+
+
+def add_choices(parser: ArgumentParser) -> None:
+    parser.add_argument("--screens", nargs="+", choices=SCREENS, default=list(SCREENS))
+    parser.add_argument("--pages", nargs="+", choices=PAGE_NAMES, default=PAGE_NAMES)
 
 
 def settle(page: Page) -> None:

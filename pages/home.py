@@ -7,7 +7,8 @@ from enc2dec.ui import controls, draw, snippet, state
 pipe = state.pipeline()
 draw.heading(
     "What the model is fed",
-    "Follow one pair from text to tensors. Edit it, and hover over a token to trace it.",
+    "Follow one pair from text to tensors. Edit it, and hover over a token to trace it. "
+    "For a guided path, open Lessons.",
 )
 controls.pair_editor()
 

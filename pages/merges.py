@@ -5,7 +5,6 @@ import streamlit as st
 from enc2dec.analysis.lazy_run import record_run
 from enc2dec.charts.merges import merges_view
 from enc2dec.charts.trainer import trainer_view
-from enc2dec.config import Config
 from enc2dec.text import counted
 from enc2dec.ui import controls, draw, replays, snippet, state
 
@@ -20,14 +19,6 @@ def text_box(label: str, key: str, limit: int, value: str = "", placeholder: str
     return st.text_input(
         label, value, limit, key, placeholder=placeholder, live=True, persist_state="session"
     )
-
-
-def corpus_replay(name: str) -> tuple[replays.Replay, str]:
-    """The replay of one side, and a line of that side to show it on."""
-    pipe = you.pipe if replays.has_merges(you.pipe.side(name).tok) else you.sample_pipe
-    texts = getattr(pipe.corpus, name)[:200]
-    line: str = min(texts, key=lambda text: abs(len(text.strip()) - 55))
-    return replays.of_corpus(pipe, name), line[:MAX_WORDS_TEXT].strip() or "example"
 
 
 def merges_tab() -> None:
@@ -45,7 +36,9 @@ def merges_tab() -> None:
         if source == "Corpus":
             with st.container(width=160):
                 name = controls.side_picker()
-            replay, example = corpus_replay(name)
+            pipe = you.pipe if replays.has_merges(you.pipe.side(name).tok) else you.sample_pipe
+            replay = replays.of_corpus(pipe, name)
+            example = replays.typical_line(pipe, name)[:MAX_WORDS_TEXT]
         elif source == "Textbook":
             replay = replays.of_text(replays.TEXTBOOK, you.pipe.config.tokenizer)
         else:
@@ -64,11 +57,14 @@ def merges_tab() -> None:
     start = st.session_state.get("merges_start", 0)
     player = merges_view(replay.history, words, name, ties, replay.byte_level, start)
     draw.view(player, "merges", on_pick=ask)
-    if source == "Corpus":
-        borrowed = replay.config != you.pipe.config
-        sample = "Your tokenizer has no list of merges, so this is the built-in sample's run."
-        draw.notes([sample] if borrowed else replay.tok.notes)
-    snippet.show_code(*replay.code, config=replay.config)
+    if source != "Corpus":
+        snippet.show_script(*replay.code)
+    elif pipe is you.pipe:
+        draw.notes(replay.tok.notes)
+        snippet.show_code(*replay.code)
+    else:
+        draw.notes(["Your tokenizer has no list of merges, so this is the built-in sample's run."])
+        snippet.show_script(*snippet.pipeline_code(pipe.config), *replay.code)
 
 
 def trainer_tab() -> None:
@@ -81,12 +77,11 @@ def trainer_tab() -> None:
         f"merge, reads {end.naive_visits:,}."
     )
     draw.view(trainer_view(run), "trainer")
-    snippet.show_code(
-        "from enc2dec.analysis.lazy_run import record_run",
+    snippet.show_script(
+        "from enc2dec import record_run",
         "",
         f"run = record_run({text!r})",
         "print(len(run.merges), run.frames[-1].visits, run.frames[-1].naive_visits)",
-        config=Config(),
     )
 
 

@@ -1,20 +1,12 @@
 """A batch is a rectangle, and the order decides how much of it is empty."""
 
-from typing import get_args
+from functools import partial
 
 import streamlit as st
 
-from enc2dec.charts.padding import batch_view, orders_view
+from enc2dec.charts.padding import batch_view, order_cards, orders_view
 from enc2dec.config import Order
-from enc2dec.text import percent
-from enc2dec.ui import controls, draw, layout, snippet, state
-
-ABOUT = {
-    "file": "As the corpus has them.",
-    "shuffle": "A new random order each epoch.",
-    "sorted": "Shortest first, the same each epoch.",
-    "bucket": "Similar lengths together, in shuffled batches.",
-}
+from enc2dec.ui import background, controls, draw, layout, snippet, state
 
 you = state.visitor()
 pipe = you.pipe
@@ -24,26 +16,23 @@ draw.heading(
     "Every row of a batch is padded to the longest, and padding costs as much to compute as text.",
 )
 
-plans = {name: pipe.replace(batching={"order": name}).plan() for name in get_args(Order)}
-plan = plans[order]
+key = ("orders", pipe.sequences, pipe.config.batching.replace(order="file"), pipe.cost)
+plan, cards = pipe.plan(), background.remember(key, partial(order_cards, pipe))
 other: Order = "shuffle" if order == "bucket" else "bucket"
 doing = "shuffling" if order == "bucket" else "bucketing"
-draw.takeaway(
-    f"{percent(plan.padding_share)} of this epoch is padding; "
-    f"{doing} makes it {percent(plans[other].padding_share)}."
-)
-draw.view(orders_view(plans, order), "orders", lambda name: you.change(batching={"order": name}))
+share, other_share = cards[order]["padding"], cards[other]["padding"]
+if plan.rows.max() == 1 and not plan.pad_cells.any():
+    draw.takeaway("0% of this epoch is padding: a row alone in its batch needs none, in any order.")
+elif share == other_share:
+    draw.takeaway(f"{share} of this epoch is padding, and {doing} makes no difference.")
+else:
+    draw.takeaway(f"{share} of this epoch is padding; {doing} makes it {other_share}.")
+draw.view(orders_view(cards, order), "orders", lambda name: you.change(batching={"order": name}))
 
 picture, panel = st.columns([2.9, 1], gap="medium")
 filling, laying = panel.tabs(["Batches", "Layout"], key="padding_tab")
 with filling:
-    controls.show(
-        st.selectbox,
-        "Order",
-        list(ABOUT),
-        help=ABOUT[order],
-        **controls.setting("batching", "order"),
-    )
+    controls.show(st.selectbox, "Order", list(cards), **controls.setting("batching", "order"))
     controls.batch_size()
     last = len(plan) - 1
     number = min(st.session_state.get("batch_number", 0), last)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from enc2dec.charts.pair import tokens_view
 from enc2dec.text import counted
-from enc2dec.tokenization.bpe.tokenizer import BYTES
+from enc2dec.tokenization.bpe.sizing import BYTES
 from enc2dec.ui import background, comparison_tabs, controls, draw, snippet, state
 
 EXAMPLE = "The students' unhappiness cost $12.50 at the café 🦉"

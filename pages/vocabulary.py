@@ -8,6 +8,7 @@ from enc2dec.charts.tables import fallen_view
 from enc2dec.charts.vocabulary import counts_figure, coverage_figure
 from enc2dec.text import counted, percent
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
+from enc2dec.tokenization.lookup import LookupTokenizer
 from enc2dec.ui import background, controls, draw, snippet, state, sweep_tabs
 
 pipe = state.pipeline()
@@ -35,7 +36,7 @@ def coverage_tab() -> None:
             f"{percent(rate)} of the {unit}s in held-out text are <unk>."
         )
     fallen = percent(coverage.fallen_share)
-    if tok.kind in ("word", "char"):
+    if isinstance(tok, LookupTokenizer):
         story.append(f"In the corpus itself, <unk> takes {fallen}.")
     elif isinstance(tok, BpeTokenizer) and tok.rules.alphabet != "characters":
         story.append(f"Your BPE has no <unk>: it splits {fallen} of the corpus's words instead.")

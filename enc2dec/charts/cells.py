@@ -13,7 +13,7 @@ from enc2dec.batching.collate import Arrays
 from enc2dec.charts.view import Data
 from enc2dec.text import visible
 from enc2dec.tokenization import Piece, Tokenizer
-from enc2dec.tokenization.bpe.tokenizer import BYTES
+from enc2dec.tokenization.bpe.sizing import BYTES
 
 MAX_TOKENS = 600
 MAX_COLUMNS = 600

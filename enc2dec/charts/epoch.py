@@ -3,7 +3,7 @@
 import numpy as np
 
 from enc2dec.analysis.growth import Growth
-from enc2dec.charts.figure import Figure, columns, figure, line, rule
+from enc2dec.charts.figure import Figure, columns, figure, how_far, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.memory import EpochMemory
 from enc2dec.ragged import Ints
@@ -104,11 +104,14 @@ def _length_axis(growth: Growth) -> Figure:
 
 
 def _marks(growth: Growth, longest: int) -> list[Figure]:
-    marks = [rule(longest, "your longest", "#111827", left=longest > 8)]
+    """They lie over the parts' colours, so theirs do not follow the theme."""
+
+    def mark(at: int, text: str, colour: str, place: str) -> Figure:
+        far = how_far(at, growth.lengths[0], growth.lengths[-1], log=True)
+        drawn = rule(at, text, colour, far, place=place)
+        return drawn | {"label": drawn["label"] | {"font": {"color": colour}}}
+
+    marks = [mark(longest, "your longest", "#111827", "top")]
     if growth.takeover:
-        marks.append(
-            rule(
-                growth.takeover, "attention leads", "#ffffff", low=True, left=growth.takeover > 3000
-            )
-        )
-    return [m | {"label": m["label"] | {"font": {"color": m["line"]["color"]}}} for m in marks]
+        marks.append(mark(growth.takeover, "attention leads", "#ffffff", "bottom"))
+    return marks

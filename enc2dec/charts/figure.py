@@ -1,5 +1,6 @@
 """Plotly figures in one style. They are plain dicts, which is Plotly's own data format."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -25,7 +26,7 @@ def figure(
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", **_LEGEND},
             "hovermode": "x unified",
             "dragmode": False,
-            "xaxis": axis(x),
+            "xaxis": axis(x, standoff=8),
             "yaxis": axis(y),
             **layout,
         },
@@ -50,26 +51,38 @@ def columns(sources: Mapping[str, str | list[Any]]) -> Figure:
     return {"meta": {"columns": [list(column) for column in sources.items()]}}
 
 
-def axis(settings: Figure) -> Figure:
-    title = {"text": settings.get("title"), "standoff": 8}
+def axis(settings: Figure, standoff: int = 14) -> Figure:
+    title = {"text": settings.get("title"), "standoff": standoff}
     return {"automargin": True, "tickfont": _FONT, **settings, "title": title}
 
 
+def how_far(at: float, low: float, high: float, log: bool = False) -> float:
+    """Where a value lies on an axis: 0 at its left end, and 1 at its right.
+
+    >>> how_far(3, 2, 6), how_far(10, 1, 100, log=True)
+    (0.25, 0.5)
+    """
+    if log:
+        at, low, high = map(math.log, (at, low, high))
+    return (at - low) / (high - low) if high > low else 0
+
+
 def rule(
-    at: float, text: str, colour: str, along: str = "paper", low: bool = False, left: bool = False
+    at: float, text: str, colour: str, far: float, along: str = "paper", place: str = "top"
 ) -> Figure:
     """A labelled vertical line, as tall as the figure or as one axis's domain.
 
-    The label is at its top right, unless `low` or `left` moves it.
+    `far` is its `how_far`. Plotly clips a label at the edge, so it goes on the side with more room.
+    Its `place` is at the line's "top" or "bottom", or "above" it.
     """
-    label = {"text": f" {text} ", "textangle": 0, "textposition": "start" if low else "end"}
     return {
         "type": "line",
         **{"x0": at, "x1": at, "y0": 0, "y1": 1, "yref": along},
         "line": {"color": colour, "width": 2, "dash": "dot"},
         "label": {
-            **label,
-            "xanchor": "right" if left else "left",
-            "yanchor": "bottom" if low else "top",
+            **{"text": f" {text} ", "textangle": 0, "font": _FONT},
+            "textposition": "start" if place == "bottom" else "end",
+            "xanchor": "right" if far > 0.5 else "left",
+            "yanchor": "top" if place == "top" else "bottom",
         },
     }

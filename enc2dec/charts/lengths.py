@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from enc2dec.charts.figure import Figure, axis, columns, figure, rule
+from enc2dec.charts.figure import Figure, axis, columns, figure, how_far, rule
 from enc2dec.charts.palette import ROLES
 from enc2dec.ragged import Ints
 
@@ -20,7 +20,7 @@ def lengths_figure(
     height: int = 260,
 ) -> Figure:
     """The source's histogram over the target's. Whatever is over a limit is hatched as cut."""
-    longest = int(max(src.max(), trg.max()))
+    shortest, longest = int(min(src.min(), trg.min())), int(max(src.max(), trg.max()))
     step = longest // BARS + 1
     traces: list[Figure] = []
     rules: list[Figure] = []
@@ -39,15 +39,18 @@ def lengths_figure(
             cut = _bars("over the limit", name, lengths[over], step, hatched, y)
             traces.append(cut | {"showlegend": not rules})
             at, text = (limit or 0) + 0.5, f"{bound} {limit}"
-            rules.append(rule(at, text, ROLES["cut"], f"{y} domain", left=at > 0.6 * longest))
+            far = how_far(at, shortest, longest)
+            rules.append(rule(at, text, ROLES["cut"], far, f"{y} domain", "above"))
 
     # The long tail is the point of this chart, and a linear axis would flatten it out of sight.
-    count = {"type": "log", "dtick": 1, "range": [-0.3, None], "title": "lines (log)"}
+    decades = 1 if len(src) < 10**5 else 2
+    count = {"type": "log", "dtick": decades, "range": [-0.3, None], "title": "lines (log)"}
+    tall = 0.41 if rules else 0.47  # a limit's label stands over its panel, clear of the bars
     return figure(
         traces,
         x={"title": f"length in {unit}"},
-        y={**count, "domain": [0, 0.47]},
-        yaxis2=axis({**count, "domain": [0.53, 1]}),
+        y={**count, "domain": [0, tall]},
+        yaxis2=axis({**count, "domain": [0.51, 0.51 + tall]}),
         shapes=rules,
         height=height,
         barmode="stack",

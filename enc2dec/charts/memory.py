@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from enc2dec.analysis.limits import LimitCost, Tradeoff
-from enc2dec.charts.figure import Figure, columns, figure, line, rule
+from enc2dec.charts.figure import Figure, columns, figure, how_far, line, rule
 from enc2dec.charts.palette import ACCENT, ROLES
 from enc2dec.charts.view import Data, View
 from enc2dec.memory import MemoryFigure
@@ -51,5 +51,5 @@ def tradeoff_figure(tradeoff: Tradeoff, now: LimitCost) -> Figure:
         traces,
         x={"title": f"memory saved ({tradeoff.unlimited.label})", "tickformat": ".0%"},
         y={"title": "cut or lost", "tickformat": ".0%", "rangemode": "tozero"},
-        shapes=[rule(saved(now), "now", ROLES["pad"])],
+        shapes=[rule(saved(now), "now", ROLES["pad"], how_far(saved(now), min(x), max(x)))],
     )

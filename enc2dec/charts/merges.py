@@ -120,7 +120,7 @@ def _examples(trace: Trace, weights: Ints, steps: int) -> dict[str, Ints]:
     np.maximum.at(best, trace.swallowed_at[places], scores)
     place = best % size
 
-    word = np.searchsorted(spelling.offsets, place, side="right") - 1
+    word = spelling.rows_at(place)
     first, last = spelling.offsets[word], spelling.offsets[word + 1]
     start, stop = np.maximum(first, place - AROUND), np.minimum(last, place + AROUND)
     offsets = np.append(0, np.cumsum(stop - start))

@@ -62,10 +62,10 @@ def _report(report: Report) -> str | None:
 
 
 def _batch(batch: "Batch") -> str | None:
-    if batch._tokenizers is None:
+    if batch.tokenizers is None:
         return None
     fetched = {name: getattr(batch, name).cpu().numpy() for name in FIELDS}
-    arrays, (src_tok, trg_tok) = Arrays(**fetched, layout=batch.layout), batch._tokenizers
+    arrays, (src_tok, trg_tok) = Arrays(**fetched, layout=batch.layout), batch.tokenizers
     rows = range(min(ROWS, len(arrays.indices)))
     grids = [grid(arrays, name, src_tok if name == "src" else trg_tok, rows) for name in TENSORS]
     cells, real = arrays.src.size + arrays.trg_out.size, arrays.src_lengths + arrays.trg_lengths

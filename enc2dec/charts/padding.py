@@ -13,6 +13,12 @@ from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, percent
 
 COLUMNS = 60
+ABOUT: dict[Order, str] = {
+    "file": "as the corpus has them",
+    "shuffle": "at random, anew each epoch",
+    "sorted": "shortest first, every epoch",
+    "bucket": "similar lengths together",
+}
 
 
 def batch_view(pipe: Pipeline, number: int, batch: Arrays | None = None) -> View:
@@ -25,9 +31,13 @@ def batch_view(pipe: Pipeline, number: int, batch: Arrays | None = None) -> View
     return View("batch", {"src": src, "trg": trg, "lines": sequences.lines[examples].tolist()})
 
 
-def orders_view(plans: Mapping[Order, EpochPlan], chosen: Order) -> View:
-    cards = [_card(order, plan) for order, plan in plans.items()]
-    return View("orders", {"chosen": chosen, "orders": cards})
+def order_cards(pipe: Pipeline) -> dict[Order, Data]:
+    """Each order's epoch in a few numbers, which are far cheaper to keep than its plan."""
+    return {order: _card(order, pipe.replace(batching={"order": order}).plan()) for order in ABOUT}
+
+
+def orders_view(cards: Mapping[Order, Data], chosen: Order) -> View:
+    return View("orders", {"chosen": chosen, "orders": list(cards.values())})
 
 
 def _card(order: Order, plan: EpochPlan) -> Data:
@@ -39,6 +49,7 @@ def _card(order: Order, plan: EpochPlan) -> Data:
     )
     return {
         "name": order,
+        "about": ABOUT[order],
         "padding": percent(plan.padding_share),
         "detail": f"{plan.cells.sum():,} cells in {counted(len(plan), 'batch', 'batches')}",
         "cells": cells.tolist(),

@@ -8,7 +8,9 @@ from enc2dec.charts.view import Data, View
 from enc2dec.text import byte_size
 from enc2dec.tokenization import Tokenizer
 
-MAX_STEPS = 128
+MIN_STEPS, MAX_STEPS = 24, 128
+SPARE_STEPS = 3
+"""In a wide batch, this much of the followed row's padding is enough to show what padding does."""
 
 
 def journey_view(journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer) -> View:
@@ -46,19 +48,19 @@ def shift_view(journey: Journey, src_tok: Tokenizer, trg_tok: Tokenizer) -> View
     tensors = grids(journey, src_tok, trg_tok)
     src = tensors["src"]
     rows = slice(src["first_row"], src["first_row"] + len(src["ids"]))
+    longer = int(max(batch.src_lengths[journey.row], batch.trg_lengths[journey.row]))
+    columns = min(max(longer + SPARE_STEPS, MIN_STEPS), MAX_STEPS)
     # A wide tensor is drawn from where the followed row begins, if that is far from the left.
     skipped = {
-        side: max(
-            0, min(grid["leading"][journey.row - rows.start], len(grid["ids"][0]) - MAX_STEPS)
-        )
+        side: max(0, min(grid["leading"][journey.row - rows.start], len(grid["ids"][0]) - columns))
         for side, grid in (("src", src), ("trg", tensors["trg_in"]))
     }
-    read, steps = (slice(first, first + MAX_STEPS) for first in skipped.values())
+    read, steps = (slice(first, first + columns) for first in skipped.values())
     masks = {
         "causal": batch.causal_mask[steps, steps],
         "padding": batch.src_mask[rows, read],
         "loss": batch.trg_mask[rows, steps],
     }
     drawn = {name: mask.astype(int).tolist() for name, mask in masks.items()}
-    data = {"tensors": tensors, "masks": drawn, "max_steps": MAX_STEPS, "skipped": skipped}
+    data = {"tensors": tensors, "masks": drawn, "max_steps": columns, "skipped": skipped}
     return View("shift", data)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from enc2dec.charts.figure import Figure, axis, figure, line, rule
+from enc2dec.charts.figure import Figure, axis, figure, how_far, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.charts.view import Data, View
 from enc2dec.planning import Choice, CurvePoint, TrainingPlan
-from enc2dec.planning.reasons import name_budget, name_limits
+from enc2dec.planning.summary import name_budget, name_limits
 from enc2dec.text import GIB, byte_size, percent
 
 COLOURS = {"tokens": ACCENT, "memory": PARTS["activations"]}
@@ -65,7 +65,8 @@ def curve_figure(curve: Sequence[CurvePoint], capacity: int, label: str, unit: s
         **{"x0": 0, "x1": x[0], "y0": 0, "y1": 1, "yref": "paper"},
         **{"fillcolor": ROLES["pad"], "opacity": 0.18, "line": {"width": 0}, "layer": "below"},
     }
-    left = max(0, min(x[0], capacity / GIB) - (x[-1] - x[0]) / 8)
+    yours = capacity / GIB
+    left = max(0, min(x[0], yours) - (x[-1] - x[0]) / 8)
     remark = {"text": "nothing<br>fits", "x": (left + x[0]) / 2, "y": 0.55, "yref": "paper"}
     return figure(
         traces,
@@ -76,7 +77,7 @@ def curve_figure(curve: Sequence[CurvePoint], capacity: int, label: str, unit: s
         yaxis2=axis(
             {"title": f"{unit}s a batch can hold", "rangemode": "tozero", "domain": [0.4, 1]}
         ),
-        shapes=[too_small, rule(capacity / GIB, "yours", ROLES["pad"])],
+        shapes=[too_small, rule(yours, "yours", ROLES["pad"], how_far(yours, left, x[-1]))],
         annotations=[remark | {"showarrow": False}] if x[0] - left > (x[-1] - left) / 14 else [],
         hoversubplots="axis",
         height=330,

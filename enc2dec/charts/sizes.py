@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from enc2dec.analysis.sizes import Point, Sweep
-from enc2dec.charts.figure import Figure, axis, columns, figure, line, rule
+from enc2dec.charts.figure import Figure, axis, columns, figure, how_far, line, rule
 from enc2dec.charts.palette import ACCENT, PARTS, ROLES
 from enc2dec.charts.view import View
 from enc2dec.ragged import Ints
 from enc2dec.text import percent
 
 POINTS = 240
+EDGE = 0.25
+"""The share of the axis that a label may need."""
 ARRANGEMENTS = {False: ("separate", PARTS["activations"]), True: ("shared", ACCENT)}
 
 
@@ -47,7 +49,7 @@ def sweep_figure(sweep: Sweep, yours: int) -> Figure:
             }
         ),
         yaxis3=axis({"title": "tokens in<br>a line", "domain": [0.66, 1], "rangemode": "tozero"}),
-        shapes=_marks(best.size, yours if first <= yours <= last else best.size),
+        shapes=_marks(best.size, yours, first, last),
         height=440,
         hoversubplots="axis",
     )
@@ -99,14 +101,15 @@ def points_view(points: dict[str, Point]) -> View:
     return View("points", {"header": list(points), "rows": list(rows.items())})
 
 
-def _marks(suggested: int, yours: int) -> list[Figure]:
-    marks = {yours: rule(yours, f"yours {yours:,}", ROLES["pad"])}
-    marks[suggested] = rule(suggested, f"suggested {suggested:,}", ACCENT)
-    if len(marks) == 2:  # the labels face away from each other, so that they never collide
-        marks[min(marks)]["label"]["xanchor"] = "right"
-    for mark in marks.values():
-        mark["label"]["font"] = {"size": 13}
-    return list(marks.values())
+def _marks(suggested: int, yours: int, first: int, last: int) -> list[Figure]:
+    """The labels face away from each other. By an edge they cannot, so one is a line lower."""
+    labels = {suggested: (f"suggested {suggested:,}", ACCENT)}
+    if first <= yours <= last:
+        labels.setdefault(yours, (f"<br> yours {yours:,}", ROLES["pad"]))
+    far = {at: how_far(at, first, last, log=True) for at in labels}
+    if len(far) == 2 and all(EDGE < share < 1 - EDGE for share in far.values()):
+        far = {min(far): 1, max(far): 0}
+    return [rule(at, *label, far[at]) for at, label in labels.items()]
 
 
 def _spread(first: int, last: int, marked: Sequence[int]) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 
 from enc2dec.analysis.coverage import Coverage
 from enc2dec.charts.cells import label
-from enc2dec.charts.figure import Figure, columns, figure, line, rule
+from enc2dec.charts.figure import Figure, columns, figure, how_far, line, rule
 from enc2dec.charts.palette import ROLES
 from enc2dec.tokenization import Tokenizer
 
@@ -22,6 +22,7 @@ def coverage_figure(coverage: Coverage, size: int, side: str, unit: str) -> Figu
     ]
     if coverage.held_out is not None:
         traces.append(line("held-out text", sizes, coverage.held_out[at].tolist(), ROLES[side]))
+    far = how_far(size, sizes[0], sizes[-1], log=True)
     return figure(
         traces,
         x={
@@ -36,7 +37,7 @@ def coverage_figure(coverage: Coverage, size: int, side: str, unit: str) -> Figu
             "hoverformat": ".1%",
             "range": [0, 1.02],
         },
-        shapes=[rule(size, f"{size:,}", ROLES[side], low=True)],
+        shapes=[rule(size, f"{size:,}", ROLES[side], far, place="bottom")],
         height=300,
     )
 

@@ -10,7 +10,37 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 
+from enc2dec.config.styles import STYLES
+
+MAX_WHOLE = 2**53 - 1
+"""A browser's number field holds nothing larger."""
+Whole = Annotated[StrictInt, Field(ge=0, le=MAX_WHOLE)]
 Index = Annotated[StrictInt, Field(ge=0, lt=2**31)]
+
+CANDIDATES: dict[str, dict[str, Any]] = {
+    **{style: {"style": style} for style in STYLES},
+    "sp-bpe": {"kind": "sentencepiece", "model_type": "bpe"},
+    "sp-unigram": {"kind": "sentencepiece", "model_type": "unigram"},
+    "word": {"kind": "word"},
+    "char": {"kind": "char"},
+}
+"""The tokenizers that Tokens can compare, and the settings that train each."""
+LAB_STOPS: dict[str, tuple[float, ...]] = {
+    "keep": (0.1, 0.25, 0.5, 0.75, 0.9, 1.0),
+    "steps": (50, 100, 200, 400, 800, 1600),
+    "batch_size": (4, 8, 16, 32, 64),
+    "learning_rate": (0.0005, 0.001, 0.002, 0.005, 0.01, 0.03, 0.1),
+}
+"""What the Lab's pickers offer, where the library takes any number."""
+CHECK_NUMBERS = (
+    "padding_index",
+    "bos_index",
+    "eos_index",
+    "unk_index",
+    "ignore_index",
+    "vocab_size",
+)
+"""What Batch check can be told about a batch."""
 
 
 @dataclass(frozen=True)
@@ -21,26 +51,20 @@ class Control:
     """What a scene that does not name it puts it back to. With None, it is left as it is."""
 
 
-def text(most: int) -> Any:
-    return Annotated[str, Field(max_length=most)]
-
-
 def _choice(*labels: str) -> Control:
     return Control(lambda: Literal[labels], labels[0])
 
 
-def _typed(most: int) -> Control:
-    return Control(lambda: text(most))
+def _typed(most: int, default: str | None = None) -> Control:
+    return Control(lambda: Annotated[str, Field(max_length=most)], default)
 
 
 def _candidates() -> Any:
-    from enc2dec.config.styles import STYLES
-
-    return list[Literal[(*STYLES, "sp-bpe", "sp-unigram", "word", "char")]]  # type: ignore[valid-type]
+    return list[Literal[tuple(CANDIDATES)]]  # type: ignore[misc]
 
 
 def _rules() -> Any:
-    from enc2dec.audit.cleaning_rules import CLEANING
+    from enc2dec.audit import CLEANING
 
     return list[Literal[tuple(CLEANING)]]  # type: ignore[misc]
 
@@ -54,25 +78,20 @@ def _examples() -> Any:
 def _check_options() -> Any:
     from enc2dec.checks.options import ConventionName
 
-    numbers = ("padding_index", "bos_index", "eos_index", "unk_index", "ignore_index", "vocab_size")
-    number = Annotated[StrictInt, Field(gt=-(2**53), lt=2**53)]
-    kinds = {**dict.fromkeys(numbers, number), "convention": ConventionName}
+    number = Annotated[StrictInt, Field(ge=-MAX_WHOLE, le=MAX_WHOLE)]
+    kinds = {**dict.fromkeys(CHECK_NUMBERS, number), "convention": ConventionName}
     return _table({**kinds, "batch_first": Literal[False]})
 
 
 def _lab_settings() -> Any:
-    """The values that the Lab's pickers offer, which are fewer than the library takes."""
     from enc2dec.lab.settings import LabSettings
 
     fields = LabSettings.model_fields
     return _table(
         {
             **{name: fields[name].annotation for name in ("fault", "arch", "d_model", "pad_to")},
-            "keep": Literal[0.1, 0.25, 0.5, 0.75, 0.9, 1.0],
-            "steps": Literal[50, 100, 200, 400, 800, 1600],
-            "batch_size": Literal[4, 8, 16, 32, 64],
-            "learning_rate": Literal[0.0005, 0.001, 0.002, 0.005, 0.01, 0.03, 0.1],
-            "seed": Annotated[StrictInt, Field(ge=0, lt=2**53)],
+            **{name: Literal[stops] for name, stops in LAB_STOPS.items()},
+            "seed": Whole,
         }
     )
 
@@ -107,6 +126,7 @@ CONTROLS = {
     ),
     "plan_by": Control(lambda: Literal["tokens", "memory"]),
     "plan_keep": Control(lambda: StrictBool, True),
+    "plan_limits": _typed(100, ""),  # those that "Use this plan" set, which bind no later plan
     "lab_task": Control(lambda: Literal["numbers", "dates", "reversal", "corpus"]),
     "lab_settings": Control(_lab_settings),
     "lab_text": _typed(1000),

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictBool, StrictInt, model_validator
+from pydantic import Field, StrictBool, model_validator
 
-from enc2dec.classroom.controls import CONTROLS, checked
+from enc2dec.classroom.controls import CONTROLS, MAX_WHOLE, Whole, checked
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.config.base import SettingError, Settings
 from enc2dec.config.blocks import PATHS
@@ -30,9 +30,6 @@ Page = Literal[
 ]
 Side = Literal["src", "trg"]
 Lack = Literal["tokenizer", "upload", "text"]
-MAX_WHOLE = 2**53 - 1
-"""A browser's number field holds nothing larger."""
-Whole = Annotated[StrictInt, Field(ge=0, le=MAX_WHOLE)]
 Sentence = Annotated[str, Field(max_length=100_000)]
 
 # Stored scenes are laid over these values, so they cannot change without a migration.

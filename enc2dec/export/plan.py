@@ -1,7 +1,6 @@
 """A plan as a folder that trains anywhere: its settings, its tokenizers and two scripts."""
 
 import io
-import json
 import zipfile
 from collections.abc import Iterable
 from functools import partial
@@ -12,10 +11,10 @@ from textwrap import fill, indent
 from enc2dec.batching.tokenised import Tokenised
 from enc2dec.config import BlockSettings, Config, CorpusSettings, TokenizerSettings
 from enc2dec.config.document import seen_from
-from enc2dec.corpus import Corpus, Pair
+from enc2dec.corpus import Corpus
 from enc2dec.corpus.opening import open_corpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.export.spellings import encoded
+from enc2dec.export.spellings import encoded, json_pair
 from enc2dec.export.toolkits import CAVEAT, toolkit_limits
 from enc2dec.files import StrPath, as_path, protect_inputs, read_bytes, write_files
 from enc2dec.packs import Pack
@@ -79,8 +78,8 @@ def _plan_files(plan: TrainingPlan, corpus: CorpusSettings | None) -> dict[str, 
     saved = TokenizerSettings(src_file="src.tokenizer.json", trg_file="trg.tokenizer.json")
     if corpus is None:
         corpus = CorpusSettings(paths=(PAIRS,), src="src", trg="trg")
-        rows = ({"src": pair.src, "trg": pair.trg} for pair in _pairs(pipe))
-        texts[PAIRS] = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        lines = (line for part in _parts(pipe) for line in map(json_pair, part.src, part.trg))
+        texts[PAIRS] = "\n".join([*lines, ""])
     # [blocks] is no part of a plan, and may name files and code that the folder lacks.
     config = plan.config.replace(corpus=corpus, tokenizer=saved, blocks=BlockSettings())
     return {
@@ -106,10 +105,10 @@ def _leading_to(origin: Corpus | Tokenised, settings: CorpusSettings) -> CorpusS
         return None
 
 
-def _pairs(pipe: Pipeline) -> Iterable[Pair]:
+def _parts(pipe: Pipeline) -> Iterable[Corpus]:
     if isinstance(pipe.origin, Measured):
-        return (pair for shard in pipe.origin.big.shards for pair in shard.read())
-    return pipe.corpus
+        return (shard.read() for shard in pipe.origin.big.shards)
+    return [pipe.corpus]
 
 
 def _account(plan: TrainingPlan, copied: bool) -> str:

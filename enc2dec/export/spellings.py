@@ -9,6 +9,8 @@ from enc2dec.errors import Note
 
 Format = Literal["aligned", "tsv", "jsonl", "text"]
 Columns = list[Sequence[str]]
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+"""`json.dumps` would make an encoder for each pair, which takes longer than the pair does."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,12 @@ def encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def _json(src: str, trg: str) -> str:
-    return json.dumps({"src": src, "trg": trg}, ensure_ascii=False)
+def json_pair(src: str, trg: str) -> str:
+    r"""
+    >>> print(json_pair("a\tb", "é"))
+    {"src": "a\tb", "trg": "é"}
+    """
+    return f'{{"src": {_as_json(src)}, "trg": {_as_json(trg)}}}'
 
 
 def _plain(src: str, trg: str) -> str:
@@ -67,7 +73,7 @@ _LINES = (
 SPELLINGS: dict[Format, tuple[Spelling, ...]] = {
     "aligned": _LINES,
     "text": _LINES,
-    "jsonl": (Spelling(Layout(_json)),),
+    "jsonl": (Spelling(Layout(json_pair)),),
     "tsv": (
         Spelling(Layout(_plain)),
         Spelling(

@@ -46,6 +46,14 @@ def has_upload() -> bool:
     return on_blocks and bool(state.get("blocks_upload"))
 
 
+def lab_is_trained() -> bool:
+    from enc2dec.ui.lab.bench import Bench, choices
+
+    chosen = choices()
+    runs = Bench(chosen.open_task(), chosen.settings).runs()
+    return all(run and run.finished for run in runs.values())
+
+
 def write(controls: Mapping[str, Any]) -> None:
     for names, put in ((LAB, _write_lab), (AUDIT, _write_audit), (CHECK, _write_check)):
         if names & controls.keys():
@@ -64,7 +72,7 @@ def _write_lab(controls: Mapping[str, Any]) -> None:
 
 
 def _write_audit(controls: Mapping[str, Any]) -> None:
-    from enc2dec.ui.audits import bench
+    from enc2dec.ui.audit.bench import bench
 
     bench().subject = controls.get("audit_subject", bench().subject)
     if "audit_rules" in controls:

@@ -1,10 +1,12 @@
 """The ways to bring a tokenizer into the app."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import streamlit as st
 
 from enc2dec.errors import Enc2DecError
+from enc2dec.text import percent
 from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.hub import fetch_tokenizer
 from enc2dec.ui import draw
@@ -15,6 +17,7 @@ from enc2dec.ui.state import is_local, visitor
 from enc2dec.ui.wishes import Delivery
 
 MAX_MEGABYTES = 64
+MANY_UNKNOWN = 0.05
 USES = {"Both": ("src", "trg"), "Source": ("src",), "Target": ("trg",), "Only compare": ()}
 ABOUT_FILES = (
     "tokenizer.json, a SentencePiece model, BPE codes, a fairseq or Marian vocabulary, word2id "
@@ -38,6 +41,15 @@ def summary() -> None:
         st.button("Train one instead", on_click=visitor().choose, args=(None, *SIDES))
     else:
         draw.say("\n".join(f"{SIDES[side]}: {name}" for side, name in names.items()))
+    _warn_of_unknowns(names)
+
+
+def _warn_of_unknowns(sides: Iterable[str]) -> None:
+    """A tokenizer for other languages makes lines short and cheap, and every page look well."""
+    found = [visitor().pipe.side(name) for name in sides]
+    share = max(len(side.unknown_rows) / max(1, len(side.ids.ids)) for side in found)
+    if share >= MANY_UNKNOWN:
+        draw.say(f"Up to {percent(share)} of a side's tokens are <unk>. Audit lists them.", "note")
 
 
 def bring_panel(key: str, use_for: str = "Only compare") -> None:

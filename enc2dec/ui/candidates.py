@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from enc2dec.analysis.comparison import Score, score, train_pair
+from enc2dec.classroom.controls import CANDIDATES
 from enc2dec.config import TokenizerSettings
-from enc2dec.config.styles import STYLES
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer
@@ -21,13 +20,6 @@ Pair = tuple[Tokenizer, Tokenizer]
 Chosen = Mapping[str, Pair | TokenizerSettings]
 
 YOURS, BROUGHT = "yours", " (brought)"
-TRAINED: dict[str, dict[str, Any]] = {
-    **{style: {"style": style} for style in STYLES},
-    "sp-bpe": {"kind": "sentencepiece", "model_type": "bpe"},
-    "sp-unigram": {"kind": "sentencepiece", "model_type": "unigram"},
-    "word": {"kind": "word"},
-    "char": {"kind": "char"},
-}
 OPENING = ("gpt2", "subword-nmt", "sp-unigram", "word", "char")
 ABOUT = (
     "Those you add are trained on your corpus, at your size. From default to subword-nmt they are "
@@ -42,7 +34,7 @@ def choose(pipe: Pipeline) -> Chosen:
     ):
         picked = st.pills(
             "Compare with",
-            list(TRAINED),
+            list(CANDIDATES),
             selection_mode="multi",
             default=OPENING,
             label_visibility="collapsed",
@@ -57,7 +49,7 @@ def choose(pipe: Pipeline) -> Chosen:
     return {
         YOURS: (pipe.src_tok, pipe.trg_tok),
         **{name + BROUGHT: (tok, tok) for name, tok in visitor().brought.items()},
-        **{name: common.replace(**TRAINED[name]) for name in TRAINED if name in picked},
+        **{name: common.replace(**CANDIDATES[name]) for name in CANDIDATES if name in picked},
     }
 
 

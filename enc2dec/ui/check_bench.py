@@ -1,6 +1,7 @@
 """The Batch check page's input: a paste or an upload, and what the visitor says about it."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, get_args
@@ -15,6 +16,7 @@ from enc2dec.checks.reading import MAX_BYTES
 from enc2dec.checks.run import examine
 from enc2dec.checks.subject import Subject
 from enc2dec.checks.upload import read_uploaded_batch
+from enc2dec.classroom.controls import CHECK_NUMBERS
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.ui import background, caps, controls, draw, snippet
@@ -22,10 +24,8 @@ from enc2dec.ui.hosting import is_local, upload_megabytes
 from enc2dec.ui.state import visitor
 
 FIRST = next(iter(EXAMPLES.values()))
-NUMBERS = ("padding_index", "bos_index", "eos_index", "unk_index", "ignore_index", "vocab_size")
-STYLE = """<style>
-.st-key-check_text textarea { font: 0.87rem/1.3 "Source Code Pro", monospace; padding: 0.5rem; }
-</style>"""
+# print(batch) starts each tensor on the last line of the one before it.
+_NAMED_TENSOR = re.compile(r"\s?((?:'\w{1,40}'|(?<![\w.'])\w{1,40}) ?[:=])\s?(?=tensor\()")
 
 
 @dataclass
@@ -125,7 +125,7 @@ def choices(bench: Bench) -> None:
         draw.say("What is left empty is read from the batch, or detected.")
         names, tied = get_args(ConventionName), option("convention")
         controls.show(st.selectbox, "Convention", names, placeholder="Detect", **tied)
-        for name, column in zip(NUMBERS, st.columns(3) + st.columns(3), strict=True):
+        for name, column in zip(CHECK_NUMBERS, st.columns(3) + st.columns(3), strict=True):
             column.number_input(name, value=None, step=1, placeholder="Detect", **option(name))
         lying = "batch_first" in bench.options
         controls.show(st.toggle, "Time-major", **controls.bound("check_lying", lying, turn))
@@ -143,10 +143,25 @@ def choices(bench: Bench) -> None:
             on_click=bench.write,
             args=(example.repaired if broken else example.text,),
         )
+    elif (tidy := lined_up(bench.text)) != bench.text.strip():
+        icon = ":material/format_align_left:"
+        st.button("Line up the rows", icon=icon, on_click=bench.write, args=(tidy,))
+
+
+def lined_up(text: str) -> str:
+    """The same paste with each tensor under its name, so that its columns line up.
+
+    >>> print(lined_up("{'src': tensor([[5, 6]]), 'trg': tensor([[1, 7]])}"))
+    {
+    'src':
+    tensor([[5, 6]]),
+    'trg':
+    tensor([[1, 7]])}
+    """
+    return _NAMED_TENSOR.sub(r"\n\1\n", text).strip()
 
 
 def editor(bench: Bench) -> None:
-    st.html(STYLE)
     controls.show(
         st.text_area,
         "Edit, or paste your `print(batch)`. Then Ctrl+Enter.",
@@ -168,9 +183,5 @@ def show_code(bench: Bench) -> None:
     lines += [f"findings = check_batch({', '.join(arguments)})", "print(findings.summary)"]
     lines += ["for finding in findings:", "    print(finding.code, finding.message, finding.count)"]
     lines = [f"from enc2dec.checks import check_batch, {reader}", "", *lines]
-    if bench.app_tokenizers:
-        snippet.show_code(*lines)
-        return
-    box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
-    if box.open:
-        box.code("\n".join(lines), language="python")
+    show = snippet.show_code if bench.app_tokenizers else snippet.show_script
+    show(*lines)

@@ -90,7 +90,7 @@ def _corpus_story(scores: dict[str, Score]) -> str:
 
     exact = [name for name, score in scores.items() if not (score.src.changed or score.trg.changed)]
     shortest = min(scores, key=lambda name: (length(name), name not in exact))
-    story = f"The shortest is {shortest}, at {length(shortest):.1f} tokens a pair"
+    story = f"The shortest is “{shortest}”, at {length(shortest):.1f} tokens a pair"
     if shortest in exact:
         return f"{story}, and every line checked comes back exactly."
     score = scores[shortest]
@@ -99,7 +99,7 @@ def _corpus_story(scores: dict[str, Score]) -> str:
     if not exact:
         return story
     best = min(exact, key=length)
-    return f"{story} The shortest to change none is {best}, at {length(best):.1f}."
+    return f"{story} The shortest to change none is “{best}”, at {length(best):.1f}."
 
 
 def _small_print(pipe: Pipeline, score: Score) -> None:

@@ -39,7 +39,7 @@ def apply() -> None:
     # Always one element, so that the page below keeps its place and its state.
     with st.container(key="presenter_bar"):
         if st.session_state.get("presenter"):
-            script = source("elements.js", "stepping.js", "presenter.js")
+            script = source("elements.js", "stepping.js", "fitting.js", "presenter.js")
             mount = st.components.v2.component(
                 "enc2dec_presenter", js=script, css=_stylesheet(), isolate_styles=False
             )

@@ -9,7 +9,7 @@ from enc2dec.classroom.link import repaired
 from enc2dec.classroom.scene import Lack, Scene, Side, portable
 from enc2dec.config import Config, CorpusSettings
 from enc2dec.corpus import Corpus
-from enc2dec.pipeline import open_corpus
+from enc2dec.corpus.opening import open_corpus
 from enc2dec.ui import benches, opening
 from enc2dec.ui.state import is_local, visitor
 from enc2dec.ui.wishes import Reader, Wish

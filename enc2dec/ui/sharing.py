@@ -1,5 +1,6 @@
 """The Share panel, and opening a link that it gave."""
 
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -23,6 +24,8 @@ OWN_CORPUS = (
 )
 LOCAL_LEEWAY = 16
 """On one's own machine, a link may ask for this many times what a guest may."""
+MAX_SCANNED = 600
+"""A longer link makes a QR code too fine to scan from across a room."""
 
 
 def panel() -> None:
@@ -31,11 +34,13 @@ def panel() -> None:
     only_here = is_loopback(address.hostname or "")
     if only_here and (public := hosting.student_url()):
         address, only_here = address._replace(netloc=urlsplit(public).netloc), False
+    draw.notes([*[OWN_CORPUS] * (scene.corpus == "own"), *_left_behind(scene)])
+    if not only_here and len(address.geturl()) <= MAX_SCANNED:
+        st.html(_qr_code(address.geturl()))
     st.code(address.geturl(), language=None, wrap_lines=True)
     draw.say("It opens this page with your settings, seeds, lesson step and all that you typed.")
     if only_here:
         draw.say("Others can open it if they run enc2dec too, or if you use --host 0.0.0.0.")
-    draw.notes([*[OWN_CORPUS] * (scene.corpus == "own"), *_left_behind(scene)])
 
 
 def follow_link() -> None:
@@ -74,6 +79,15 @@ def notices() -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.button("Dismiss", "dismiss_notices", on_click=sentences.clear)
             draw.say("\n".join(sentences), "error")
+
+
+@lru_cache(maxsize=32)
+def _qr_code(link: str) -> str:
+    import segno
+
+    image = segno.make_qr(link, error="L").png_data_uri(scale=8)
+    style = "display: block; width: min(100%, 46vh); margin: auto"
+    return f'<img src="{image}" alt="This link as a QR code" style="{style}">'
 
 
 def _left_behind(scene: Scene) -> list[str]:

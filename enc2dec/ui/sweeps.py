@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
+from enc2dec.analysis.curve import APPROXIMATE
 from enc2dec.analysis.sizes import Sweep, read_sweep, sweep_sizes, swept_settings
-from enc2dec.analysis.sweep import APPROXIMATE
 from enc2dec.config import Config
 from enc2dec.config.tokenizer import DEFAULT_BPE_SIZE
 from enc2dec.errors import Enc2DecError
@@ -22,11 +22,12 @@ def fetch(pipe: Pipeline, *arrangements: bool) -> dict[bool, Sweep]:
     """The sweeps that are ready, by whether they are shared. The visitor's own run is only read."""
     settings, model = swept_settings(pipe.config.tokenizer), pipe.config.model
     sweeps, tasks = {}, {}
+    own = pipe.side("src").run, pipe.side("trg").run
     for shared in arrangements:
         config = Config(tokenizer=settings.replace(shared=shared), model=model)
         key = ("sweep", pipe.corpus.digest, config)
-        if trained_here(pipe) and pipe._train_ahead and shared == settings.shared:
-            runs = Runs(pipe.side("src").run, pipe.side("trg").run)
+        if shared == settings.shared and all(run.reaches(settings) for run in own):
+            runs = Runs(*own)
             read = partial(read_sweep, runs, settings, model.d_model)
             sweeps[shared] = background.remember(key, read)
         else:

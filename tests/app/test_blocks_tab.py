@@ -82,7 +82,7 @@ def test_training_can_be_stopped_and_its_code_writes_the_same_text(
     monkeypatch.setattr("enc2dec.ui.blocks.work.train", train_briefly)  # in the job
     monkeypatch.setattr(USUAL_STEPS, 30)  # and in the code
     app.session_state.visitor.change(
-        blocks={"block_size": 4, "batch_size": 2}, sampling={"method": "probability"}
+        blocks={"block_size": 16, "batch_size": 8}, sampling={"method": "probability"}
     )
     tab(app)
     with jobs_held():

@@ -55,6 +55,7 @@ def test_every_page_and_its_code_work_with_a_brought_tokenizer(
 def test_one_side_is_brought_and_a_bad_file_changes_nothing(app):
     you = upload(app, CODES, ("dict", b"the 2\nt@@ 1\n", "text/plain"), use="Target")
     assert (you.pipe.src_tok.kind, you.pipe.trg_tok.encode("the")) == ("bpe", [4])
+    assert any("tokens are &lt;unk&gt;" in html.proto.body for html in app.sidebar.get("html"))
 
     before = you.pipe
     upload(app, ("os:getcwd", b"#version: 0.2\nt\n", "text/plain"))

@@ -9,6 +9,7 @@ import torch
 
 from benchmarks.session import go_to, start
 from enc2dec import Config, Corpus
+from enc2dec.classroom.scene import LessonPlace
 from enc2dec.lab.faults import FAULTS
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import LabSettings
@@ -58,6 +59,10 @@ def test_the_code_gives_the_curve_and_the_answer_of_a_run_on_ones_own_corpus(
     assert len(twins[0]["curve"]) == 3
     assert re.findall("[a-z]+", answer) == re.findall("[a-z]+", decoder[0]["text"]) != []
     assert "over 31 tokens" in text_of(app.text_input(key="lab_text").set_value("a " * 99).run())
+
+    app.session_state.lesson = LessonPlace(name="bugs", step=3)  # whose task is to train
+    assert "✓ Done." in text_of(app.run())
+    assert "✓ Done." not in text_of(app.number_input(key="lab_seed").set_value(1).run())
 
 
 def test_a_change_replaces_the_faulty_run_and_leaving_the_page_ends_both(app):

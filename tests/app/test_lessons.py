@@ -78,15 +78,23 @@ def press(label):
     return lambda app: next(button for button in app.button if button.label == label).click()
 
 
+def play(app):
+    """Only a browser has a player. This is what its report sets."""
+    assert view_of(app, "card")["awaited"]
+    app.session_state.lesson_played = True
+
+
 ACTIONS = {
     ("words", 0): setting("text_input", "src_text", "Hello there"),
     ("words", 1): edit("text_input", "tokens_text", "cat", "Zaphod"),
     ("words", 3): setting("select_slider", "tokenizer.vocab_size", 0),
     ("words", 4): setting("segmented_control", "tokenizer.kind", "char"),
+    ("bpe", 0): play,
     ("bpe", 2): edit("text_input", "merges_training", "walks", "walked talked"),
     ("bpe", 3): setting("select_slider", "tokenizer.vocab_size", 2000),
     ("bpe", 4): setting("text_input", "tokens_text", "Good 🦉"),
     ("shifting", 1): setting("text_input", "trg_text", "Bonjour à tous !"),
+    ("shifting", 3): play,
     ("padding", 0): setting("number_input", "batch", 1),
     ("padding", 2): setting("select_slider", "batching.batch_size", 1),
     ("padding", 3): setting("selectbox", "batching.order", "bucket"),
@@ -176,7 +184,7 @@ def test_every_step_of_every_lesson(app):
             assert not re.search(r"Error|Done\.|no figure|\{\w+\}", said)
             if step.question:
                 answer_wrongly(app, step.question)
-            elif step.done:
+            elif not step.done.trained:  # the Lab's tests have a finished run to try that on
                 ACTIONS[name, number](app)
                 said = text_of(run(app))
                 assert "✓ Done." in said, (name, number)

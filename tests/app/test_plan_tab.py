@@ -59,6 +59,14 @@ def test_every_tab_assumes_the_same_device_and_a_telling_one_is_offered():
     assert "Try a smaller device" not in [each.label for each in visit.app.button]
 
 
+def test_an_overflow_leads_to_the_plan():
+    visit = Visit(memory={"capacity": "2GiB"})
+    visit.app.session_state.memory_tab = "Every batch"
+    button(visit.app.run(), "Find batches that fit").click()
+    visit.app.session_state.memory_tab = "Every batch"
+    assert "In 2.00 GiB (estimate): batches of" in text_of(visit.app.run())
+
+
 def test_limits_from_a_used_plan_do_not_bind_a_larger_device():
     visit = Visit(batching={"document_tokens": 1024}, memory={"capacity": "2GiB"})
     assert "do not fit even one to a batch" in visit.run()

@@ -15,8 +15,7 @@ from enc2dec.classroom.link import read_link, write_link
 from enc2dec.classroom.scene import BASE, LessonPlace, Page, Scene
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus import Upload
-from enc2dec.ui import candidates, opening
-from enc2dec.ui.lab import panel
+from enc2dec.ui import opening, sharing
 
 STORED = json.loads((Path(__file__).parent.parent / "fixtures/link-v1.json").read_bytes())
 OWN = [(f"secret {n}", f"geheim {n}") for n in range(30)]
@@ -40,12 +39,8 @@ def said(app):
     return " ".join(element.proto.body for element in app.get("html")).replace("&#x27;", "'")
 
 
-def test_the_tables_agree_with_the_pages():
+def test_a_scene_can_name_every_page():
     assert list(get_args(Page)) == session.PAGE_NAMES
-    assert set(get_args(get_args(CONTROLS["candidates"].kind())[0])) == set(candidates.TRAINED)
-    offered = CONTROLS["lab_settings"].kind().__annotations__
-    assert get_args(offered["keep"]) == tuple(panel.KEPT)
-    assert get_args(offered["steps"]) == tuple(panel.STEPS)
 
 
 @pytest.mark.parametrize("name", [name for name in CONTROLS if name.endswith("_tab")])
@@ -169,3 +164,22 @@ def test_a_link_says_whether_the_plan_keeps_the_limits():
     app = opened(Scene(page="memory", settings={"batching": {"src_max": 9}}, controls=controls))
     assert app.toggle("plan_keep").value is False
     assert read_link(shared(app))[0].controls == controls
+
+
+def test_a_link_knows_the_limits_that_a_plan_set_from_the_visitors_own():
+    settings = {"memory": {"capacity": 2**30}}
+    app = opened(Scene(page="memory", settings=settings, controls={"memory_tab": "Plan"}))
+    session.go_to(app, "memory")
+    next(button for button in app.button if button.label == "Use this plan").click().run()
+    other = opened(shared(session.finish_work(app)))
+    assert other.session_state["visitor"].pipe.config.batching.trg_max
+    assert "This plan is in use" in [button.label for button in other.button]
+    assert "Keep my limits" not in [toggle.label for toggle in other.toggle]
+
+
+@pytest.mark.parametrize("address", [None, "http://192.0.2.7:8501"])
+def test_a_link_is_a_qr_code_only_if_others_can_reach_it(address, monkeypatch):
+    monkeypatch.setattr(sharing.hosting, "student_url", lambda: address)
+    monkeypatch.setattr(sharing, "is_loopback", lambda host: True)
+    shared(app := session.start())
+    assert ("as a QR code" in said(app)) == bool(address)

@@ -9,7 +9,7 @@ function chip(token, extra = "") {
 function textSpans(passage) {
   const spans = passage.groups.map((group) => {
     const key = group.tokens.map((token) => token.key).join(" ");
-    return [group.gap, el(`span.span.${group.tokens[0].role}`, { "data-key": key }, group.text)];
+    return [group.gap && el("span.gap", {}, group.gap), el(`span.span.${group.tokens[0].role}`, { "data-key": key }, group.text)];
   });
   return el(".text", { dir: "auto" }, spans);
 }

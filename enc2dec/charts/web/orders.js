@@ -11,6 +11,7 @@ function draw(root, { orders, chosen }, emit) {
     );
     return el("button.card", { "aria-pressed": order.name === chosen, onclick: () => emit(order.name) },
       el(".head", {}, el("b", {}, order.name), el("span", {}, el("strong", {}, order.padding), " padding")),
+      el(".muted", {}, order.about),
       el(".epoch", { "data-tip": "The epoch's batches, first to last" }, columns),
       el(".muted", {}, order.detail));
   };

@@ -14,7 +14,7 @@ function draw(root, { tensors, masks, max_steps, skipped }) {
   const names = [src, trg_in, trg_out].map((grid) => grid.title);
   const line = (at) => el("tr", {}, el("th", {}, names[at]), chips[at].map((node) => el("td", {}, node)));
   const rows = el(".scroll", {}, el("table", {}, range(3).map(line)));
-  const capped = Math.max(src.shape[1], trg_in.shape[1]) > max_steps;
+  const width = Math.max(src.shape[1], trg_in.shape[1]);
   const story = el(".story");
 
   const drawn = {
@@ -42,7 +42,7 @@ function draw(root, { tensors, masks, max_steps, skipped }) {
   const card = (title, remark, body) => el(".card", {}, el("h3", {}, title), body, el("p.muted", {}, remark));
   root.append(
     el(".card", {}, player(root, { last: steps - 1, interval: () => 1100, show }).bar, rows, story,
-      capped && el(".muted", {}, `Only ${skipped.src || skipped.trg ? "" : "the first "}${max_steps} columns are drawn.`)),
+      width > max_steps && el(".muted", {}, `Only ${skipped.src || skipped.trg ? "" : "the first "}${max_steps} of the batch's ${number(width)} columns are drawn.`)),
     el(".masks", {},
       card("Causal mask", "A row for each step. It sees itself and what came before, never its answer.", drawn.causal),
       card("Padding mask", "A row for each source in the batch. Attention ignores the padding.", drawn.padding),
@@ -66,7 +66,7 @@ function mask(values, side, describe) {
     el(".row", {}, cells.map((on, c) => el(`.cell.${on ? side : "pad"}`, { "data-tip": describe(r, c, on) }, on))),
   );
   const height = Math.min(24, 168 / values.length);
-  return el(".rows.mask", { style: `--columns: ${values[0].length}; --digits: 1; --row: ${height}px` }, rows);
+  return el(`.rows.mask.${Math.max(values.length, values[0].length) > 40 ? "fine" : ""}`, { style: `--columns: ${values[0].length}; --digits: 1; --row: ${height}px` }, rows);
 }
 
 const tabulate = ({ tensors }) => [CELL_HEADER, ...Object.values(tensors).flatMap(cellRows)];

@@ -13,7 +13,7 @@ from enc2dec.classroom.scene import Scene
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, percent
-from enc2dec.tokenization.bpe.tokenizer import BYTES
+from enc2dec.tokenization.bpe.sizing import BYTES
 from enc2dec.tokenization.sides import Side
 
 # Not str.format, whose fields can reach into objects. {{name}} is written out as {name}.
@@ -26,6 +26,10 @@ class Screen:
 
     pipe: Pipeline
     scene: Scene
+    played: bool = False
+    """Whether the page's player has gone as far as the step asks."""
+    trained: bool = False
+    """Whether the Lab's twins have finished."""
 
     @property
     def side_name(self) -> str:

@@ -4,8 +4,9 @@ import re
 from pathlib import PurePath
 from typing import Any
 
+from enc2dec.classroom.lessons.fields import MAX_TITLE, only, refuse, sentence
 from enc2dec.classroom.lessons.records import Lesson
-from enc2dec.classroom.lessons.steps import MAX_TITLE, only, read_step, refuse, sentence
+from enc2dec.classroom.lessons.steps import read_step
 from enc2dec.config.base import SettingError
 from enc2dec.config.toml import parse_toml
 from enc2dec.errors import Enc2DecError

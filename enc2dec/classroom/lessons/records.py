@@ -8,6 +8,8 @@ from enc2dec.classroom.lessons.figures import Screen, measure
 from enc2dec.classroom.scene import Scene
 
 ANYTHING = object()
+TO_THE_END = 2**31
+"""More steps than any player has."""
 
 
 def value_in(scene: Scene, name: str) -> Any:
@@ -33,8 +35,13 @@ class Goal:
     figure: str | None = None
     at_least: float = float("-inf")
     at_most: float = float("inf")
+    played: int = 0
+    """How many steps the player must take, unless its end comes first."""
+    trained: bool = False
 
     def met(self, start: Scene, screen: Screen) -> bool:
+        if (self.played and not screen.played) or (self.trained and not screen.trained):
+            return False
         if self.change:
             now = value_in(screen.scene, self.change)
             if now == value_in(start, self.change) or self.to not in (ANYTHING, now):

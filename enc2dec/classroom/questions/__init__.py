@@ -18,6 +18,8 @@ class Kind:
     make: Callable[[Random, Pipeline], Question]
     waiting: Scene
     """What is on screen before the reveal: the right tokenizer, and no sign of the answer."""
+    needs_page: bool = False
+    """Whether the question refers to that. Most bring all that they need."""
 
 
 # Home and Shifting would give the pattern away, whatever pair they showed.
@@ -36,7 +38,9 @@ KINDS = {
     "pad-cells": Kind(padding.pad_cells, Scene(page="padding")),
     "cut-target": Kind(targets.cut_target, Scene(page="memory")),
     "which-fault": Kind(
-        faults.which_fault, Scene(page="check", controls={"check_example": "Correct: this app"})
+        faults.which_fault,
+        Scene(page="check", controls={"check_example": "Correct: this app"}),
+        needs_page=True,
     ),
 }
 

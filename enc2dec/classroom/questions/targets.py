@@ -80,7 +80,7 @@ def cut_target(rng: Random, pipe: Pipeline) -> Question:
     ]
     rows = [other, *rng.sample(wrong, len(wrong))]
     return Question(
-        f'With trg_max = {limit} and overflow = "{mode}", what must the decoder predict?',
+        f"With trg_max = {limit} and “{mode}”, what must the decoder predict?",
         [Given("Target", [tokens], "trg")],
         offer(rng, spelled(cut.trg_out), ((spelled(row), why) for row, why in rows)),
         f"The row is {len(cut.trg_out)} cells wide. {cost}",

@@ -59,7 +59,7 @@ def subject(pipe: Pipeline) -> Subject:
         learn = partial(learn_text, text.content[: text.test_start(share)], slow)
         run = _step("The tokenizer", ("blocks run", text, slow, share), learn, corpus)
         tok = background.remember((run, wanted), partial(run.tokenizer, wanted))
-    key = ("blocks", text, tok._fingerprint, share)
+    key = ("blocks", text, tok.fingerprint, share)
     blocks = _step("The windows", key, partial(cut_blocks, text, tok, settings), corpus)
     return Subject(replace(blocks, settings=settings), (key, settings), code)
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
+from enc2dec.classroom.controls import LAB_STOPS
 from enc2dec.lab.faults import FAULTS
-from enc2dec.lab.settings import GRADED
+from enc2dec.lab.settings import GRADED, LabSettings
 from enc2dec.ui import controls
 from enc2dec.ui.lab.bench import OWN, choices
 
 TASKS = {"numbers": "Number words", "dates": "Dates", "reversal": "Reversal", OWN: "Your corpus"}
 MODELS = {"transformer": "Transformer", "gru": "GRU"}
-STEPS = {steps: f"{steps:,} steps" for steps in (50, 100, 200, 400, 800, 1600)}
+STEPS = {steps: f"{steps:,} steps" for steps in LAB_STOPS["steps"]}
 PADDING = {None: "Pad to longest", 16: "Pad to 16", 32: "Pad to 32"}
-KEPT = {share / 100: f"{share}%" for share in (10, 25, 50, 75, 90, 100)}
+KEPT = {share: f"{share:.0%}" for share in LAB_STOPS["keep"]}
 
 
 def fault_picker() -> None:
@@ -35,9 +36,9 @@ def run_controls() -> None:
         _setting(st.selectbox, "Share kept", "keep", kept, width=125, **bare)
     with st.popover("More"):
         for label, name, stops in (
-            ("Model width", "d_model", (16, 32, 48, 64, 96)),
-            ("Rows in a batch", "batch_size", (4, 8, 16, 32, 64)),
-            ("Learning rate", "learning_rate", (0.0005, 0.001, 0.002, 0.005, 0.01, 0.03, 0.1)),
+            ("Model width", "d_model", get_args(LabSettings.model_fields["d_model"].annotation)),
+            ("Rows in a batch", "batch_size", LAB_STOPS["batch_size"]),
+            ("Learning rate", "learning_rate", LAB_STOPS["learning_rate"]),
         ):
             _setting(st.select_slider, label, name, {stop: str(stop) for stop in stops})
         tied = controls.bound("lab_seed", chosen.settings.seed, partial(chosen.change, "seed"))

@@ -13,6 +13,7 @@ from enc2dec.ui.lessons import markup, moving
 from enc2dec.ui.state import visitor
 
 SEEDS = 1_000_000
+UNRELATED = "Until the reveal, the page below shows another example."
 
 
 def draw_question(kind: str, place: LessonPlace, text: str) -> None:
@@ -27,8 +28,11 @@ def draw_question(kind: str, place: LessonPlace, text: str) -> None:
         st.html(markup.paragraph(waiting if visitor().wish else changed, "task"))
         return
 
-    prompt = markup.paragraph(f"{text} {question.prompt}".strip(), "say")
-    st.html(prompt + markup.givens(question.given))
+    # The verdict needs the room that the step's own text took.
+    prompt = question.prompt if place.revealed else f"{text} {question.prompt}".strip()
+    unrelated = not (place.revealed or KINDS[kind].needs_page)
+    aside = markup.paragraph(UNRELATED, "aside") * unrelated
+    st.html(markup.paragraph(prompt, "say") + markup.givens(question.given) + aside)
     key = f"lesson_choice_{kind}_{place.seed}"
     with st.container(key="lesson_answers", horizontal=True, vertical_alignment="center"):
         if place.revealed:

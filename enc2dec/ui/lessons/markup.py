@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from html import escape
-from importlib.resources import files
 
 import regex
 import streamlit as st
@@ -10,19 +9,14 @@ import streamlit as st
 from enc2dec.charts.cells import label
 from enc2dec.classroom.questions.records import Given
 from enc2dec.text import visible
+from enc2dec.ui.browser import source
 
-_STYLE = (files(__package__) / "lessons.css").read_text(encoding="utf-8")
-_FOCUS = (files(__package__) / "focus.js").read_text(encoding="utf-8")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\p{Bidi_Class=AN}]")
 _ROLES = {"<start>": "start", "<end>": "end", "<unk>": "unk", "<pad>": "pad"}
 
 
 def style() -> None:
-    st.html(f"<style>{_STYLE}</style>")
-
-
-def keep_focus() -> None:
-    st.components.v2.component("enc2dec_lesson_focus", js=_FOCUS)(key="lesson_focus")
+    st.html(f"<style>{source('lessons.css')}</style>")
 
 
 def paragraph(text: str, kind: str, lead: str = "", code: str = "") -> str:

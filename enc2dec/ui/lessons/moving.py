@@ -34,4 +34,6 @@ def close() -> None:
 
 
 def _enter(scene: Scene, place: LessonPlace) -> None:
-    scenes.enter(scene.replace(lesson=place, presenter=bool(st.session_state.get("presenter"))))
+    state = st.session_state
+    state.update(lesson_move=state.get("lesson_move", 0) + 1, lesson_played=False)
+    scenes.enter(scene.replace(lesson=place, presenter=bool(state.get("presenter"))))

@@ -11,6 +11,7 @@ from enc2dec.pipeline import Pipeline
 from enc2dec.planning.summary import name_limits
 from enc2dec.text import counted
 from enc2dec.ui import draw, snippet
+from enc2dec.ui.memory.panel import working
 
 
 def tab(pipe: Pipeline) -> None:
@@ -18,7 +19,8 @@ def tab(pipe: Pipeline) -> None:
         st.session_state.ledger_entry = entry
 
     shown, unit = _with_losses(pipe), pipe.sequences.unit
-    ledger, settings = shown.ledger(), shown.config.batching
+    with working(pipe, "Counting what each mode loses"):
+        ledger, settings = shown.ledger(), shown.config.batching
     if not ledger.entries:
         draw.takeaway("Nothing is lost under any mode. Tighten a limit to see what would be.")
         return

@@ -1,5 +1,6 @@
 """The controls beside every picture of memory: the limits and the batch size."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import get_args
 
 import streamlit as st
@@ -11,10 +12,16 @@ from enc2dec.ui.memory.machine import USUAL_CAPACITY
 from enc2dec.ui.state import visitor
 
 DOCUMENT_TOKENS = 512
+SLOW_PAIRS = 50_000
 ABOUT_OVERFLOW = (
     "cut: slice the row, end marker and all. cut-keep-end: slice it, but keep the end marker. "
     "drop: leave the pair out."
 )
+
+
+def working(pipe: Pipeline, task: str) -> AbstractContextManager[object]:
+    """A sign of life for work on lengths, which takes seconds only on a large corpus."""
+    return st.spinner(f"{task}…") if len(pipe.corpus) > SLOW_PAIRS else nullcontext()
 
 
 def with_capacity(pipe: Pipeline) -> Pipeline:

@@ -15,7 +15,7 @@ from enc2dec.planning.summary import name_limits
 from enc2dec.text import GIB, byte_size
 from enc2dec.ui import controls, draw, snippet, state
 from enc2dec.ui.memory import machine
-from enc2dec.ui.memory.panel import overflow_picker
+from enc2dec.ui.memory.panel import overflow_picker, working
 
 CAPACITIES = [int(gib * GIB) for gib in (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 80)]
 
@@ -26,7 +26,8 @@ def plan_tab() -> None:
     capacity = you.pipe.config.memory.capacity or machine.USUAL_CAPACITY
     with panel:
         cleared = _controls(capacity)
-    plan = _planned(you.pipe, capacity, cleared)
+    with picture, working(you.pipe, "Planning"):
+        plan = _planned(you.pipe, capacity, cleared)
     config = you.pipe.config.replace(memory={"capacity": capacity}, batching=dict.fromkeys(cleared))
     if isinstance(plan, DoesNotFit):
         with picture:

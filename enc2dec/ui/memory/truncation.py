@@ -9,6 +9,7 @@ from enc2dec.charts.padding import batch_view
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, percent
 from enc2dec.ui import draw, snippet
+from enc2dec.ui.memory.panel import working
 from enc2dec.ui.state import visitor
 
 WORTHWHILE = 0.02
@@ -16,7 +17,8 @@ WORTHWHILE = 0.02
 
 
 def tab(pipe: Pipeline) -> None:
-    memory, tradeoff, settings = pipe.memory(), pipe.tradeoff(), pipe.config.batching
+    with working(pipe, "Planning an epoch under each limit"):
+        memory, tradeoff, settings = pipe.memory(), pipe.tradeoff(), pipe.config.batching
     losses, worst, full = memory.plan.losses, memory[memory.worst], tradeoff.unlimited
     now = limit_cost(pipe.sequences, settings, memory)
     _story(pipe, tradeoff, now)

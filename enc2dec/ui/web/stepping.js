@@ -1,8 +1,7 @@
 // What the next step is: the page's player, then the lesson, or with no lesson the tabs and pages.
 
-const views = () => all(".stElementContainer").map(viewIn).filter((view) => view?.checkVisibility());
-
 function stepPlayer(by) {
+  if (all(".st-key-lesson_reveal").length) return false; // the question is not about this player
   const stepped = views().find((view) => view.step?.(by));
   stepped?.scrollIntoView({ block: "nearest" });
   return Boolean(stepped);
@@ -10,10 +9,13 @@ function stepPlayer(by) {
 
 function stepOn(by) {
   // Until the last step has arrived, the buttons on the screen are still those of the one before.
-  if (document.querySelector(".stApp").dataset.testScriptState !== "notRunning") return;
+  if (isRunning()) return;
   (document.querySelector(".st-key-lesson_card button") ? lessonButton(by) : neighbour(by))?.click();
   document.querySelector(".stMain").scrollTo(0, 0);
 }
+
+// The class's vote, so that the reveal can say what is wrong with it.
+const vote = (number) => all('.st-key-lesson_answers [type="radio"]')[number - 1]?.click();
 
 function lessonButton(by) {
   const keys = by > 0 ? ["lesson_reveal", "lesson_next"] : ["lesson_back"];
