@@ -2,6 +2,7 @@
 
 import html
 import json
+import json
 import re
 
 import pytest
@@ -29,9 +30,9 @@ def text_of(app):
 
 
 def views_of(app):
-    return [
-        element.proto.bytes.decode() for element in app.get("bidi_component") if element.proto.bytes
-    ]
+    """Each view's data, with a space after every comma, so that [1,234] is not one number."""
+    sent = (element.proto.bytes for element in app.get("bidi_component"))
+    return [json.dumps(json.loads(data), ensure_ascii=False) for data in sent if data]
 
 
 def button(app, label):
@@ -56,7 +57,7 @@ SETTINGS = {
 def test_show_the_code_runs_and_gives_the_numbers_shown(app, page, settings, capsys):
     app.session_state.visitor.change(**SETTINGS[settings])
     finish_work(go_to(app, page))
-    app.session_state.code = True
+    app.session_state.code = app.session_state.open_worst_batch = True
     assert "Error" not in text_of(app.run())
     exec(app.code[0].value, {})
 

@@ -167,7 +167,7 @@ def test_a_link_says_whether_the_plan_keeps_the_limits():
 
 
 def test_a_link_knows_the_limits_that_a_plan_set_from_the_visitors_own():
-    settings = {"memory": {"capacity": 2**30}}
+    settings = {"batching": {"document_tokens": 1024}, "memory": {"capacity": 2**31}}
     app = opened(Scene(page="memory", settings=settings, controls={"memory_tab": "Plan"}))
     session.go_to(app, "memory")
     next(button for button in app.button if button.label == "Use this plan").click().run()

@@ -112,10 +112,10 @@ def test_a_rules_label_faces_away_from_the_nearer_edge():
 
 
 def test_the_code_of_a_plan_that_cannot_fit_gives_the_refusal(capsys):
-    app = start()
+    app = go_to(start(), "memory")
     app.session_state.visitor.change(memory={"capacity": "1GiB"})
     app.session_state.memory_tab, app.session_state.code = "Plan", True
-    shown = text_of(go_to(app, "memory"))
+    shown = text_of(app.run())
     exec(app.code[0].value, {})
     sizes = re.findall(r"[\d.]+ [GM]iB", capsys.readouterr().out)
     assert sizes
@@ -124,8 +124,8 @@ def test_the_code_of_a_plan_that_cannot_fit_gives_the_refusal(capsys):
 
 def test_the_code_of_an_audit_that_is_not_done_yet_runs(monkeypatch, capsys):
     monkeypatch.setattr(background, "gather", lambda *_: {})
-    app = start()
+    app = go_to(start(), "audit")
     app.session_state.code = True
-    assert not views_of(go_to(app, "audit"))
+    assert not views_of(app.run())
     exec(app.code[0].value, {})
     assert "slip" in capsys.readouterr().out
