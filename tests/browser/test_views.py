@@ -93,4 +93,6 @@ def test_text_stays_text_and_visitors_see_only_their_own(visit, url):
     expect(two.locator(".e2d-error")).to_contain_text("*x* $1$ :smile:.tsv, line 2")
     expect(two.locator(".st-key-pairs td")).to_have_text(["1", "sun", "sol"])
     go_to(one, "Home")
+    expect(one.locator(".text").first).to_contain_text("…")  # so long a row is folded
+    one.locator("button.fold").first.click()
     expect(one.locator(".text").first).to_have_text(MARKUP)

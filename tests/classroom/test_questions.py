@@ -124,7 +124,7 @@ def test_visible_tokens_against_torch(pipe):
 def test_cut_target(pipe):
     modes = set()
     for question in questions("cut-target", pipe):
-        limit, mode = re.search(r'= (\d+) and overflow = "(.*)"', question.prompt).groups()
+        limit, mode = re.search(r"= (\d+) and “(.*)”", question.prompt).groups()
         limit, row = int(limit), [*question.given[0].rows[0], "<end>"]
         plain, kept = row[:limit], [*row[: limit - 1], "<end>"]
         slips = {"That is cut-keep-end": kept, "That is a plain cut": plain}
