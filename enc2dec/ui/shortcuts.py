@@ -14,6 +14,7 @@ from typing import Any
 import streamlit as st
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from enc2dec.ui.turns import Turns
 
@@ -27,6 +28,7 @@ def install() -> None:
     _look_up_one_key()
     _read_options_without_a_lock()
     _describe_the_theme_once()
+    _forget_widgets_that_have_gone()
 
 
 class SendFirst:
@@ -162,3 +164,23 @@ def _describe_the_theme_once() -> None:
             message.CopyFrom(known)
 
     vars(app_session)["_populate_theme_msg"] = copy
+
+
+def _forget_widgets_that_have_gone() -> None:
+    """A session would keep the callbacks of every widget it ever had, and the results they use."""
+    from streamlit.runtime.state import session_state
+
+    remove_values = getattr(session_state.SessionState, "_remove_stale_widgets", None)
+    is_stale = getattr(session_state, "_is_stale_widget", None)
+    if not (remove_values and is_stale):
+        return
+
+    def remove(state: Any, drawn: frozenset[str]) -> None:
+        remove_values(state, drawn)
+        if context := get_script_run_ctx(suppress_warning=True):
+            known = state._new_widget_state.widget_metadata
+            for name, widget in list(known.items()):
+                if is_stale(widget, drawn, context.fragment_ids_this_run):
+                    del known[name]
+
+    session_state.SessionState._remove_stale_widgets = remove  # type: ignore[assignment]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from enc2dec import Config, Corpus, Pipeline
 from enc2dec.stages import Stages
+from enc2dec.tokenization import word
 from enc2dec.ui import cache
 from enc2dec.ui.footprint import parts
 
@@ -49,6 +50,7 @@ def test_a_footprint_is_close_to_what_python_allocated(kind, sample):
         pairs = [(f"{n} {pair.src}", f"{n} {pair.trg}") for n, pair in enumerate(sample)][:count]
         pipe = Pipeline(Config(tokenizer={"kind": kind}), corpus=Corpus.from_pairs(pairs))
         pipe.plan()
+        word._split_chunk.cache_clear()  # or it would keep the words alive, and share them
         return pipe
 
     earlier = make(150)  # imports, compiled patterns and the shared cost model are not its doing

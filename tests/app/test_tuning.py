@@ -1,6 +1,7 @@
 """The short cuts through Streamlit change when things happen, and never what happens."""
 
 import asyncio
+import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Thread
@@ -12,7 +13,7 @@ from streamlit.proto.NewSession_pb2 import NewSession
 from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner
-from streamlit.runtime.state import SafeSessionState
+from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.testing.v1 import AppTest
 
 from enc2dec.ui import shortcuts
@@ -130,3 +131,34 @@ def test_widgets_are_the_same_without_copying_the_state(monkeypatch):
         monkeypatch.setattr(module, "get_session_state", module.get_session_state)
     shortcuts._look_up_one_key()
     assert drawn() == (before, copied - 4)
+
+
+def a_new_widget_each_run():
+    import weakref
+
+    import streamlit as st
+
+    class Result:
+        def name(self, option):
+            return option
+
+    made = st.session_state.setdefault("made", [])
+    made.append(weakref.ref(result := Result()))
+    st.selectbox("a", ["x", "y"], key=f"new {len(made)}", on_change=result.name, args=("x",))
+    st.number_input("b", value=3, key="stays")
+
+
+def test_a_widget_that_has_gone_keeps_nothing_alive(monkeypatch):
+    def alive():
+        app = AppTest.from_function(a_new_widget_each_run, default_timeout=60).run()
+        app.number_input("stays").set_value(5)
+        for _ in range(5):
+            assert not app.run().exception
+        assert app.number_input("stays").value == 5
+        gc.collect()
+        return [number for number, made in enumerate(app.session_state["made"]) if made()]
+
+    monkeypatch.setattr(SessionState, "_remove_stale_widgets", SessionState._remove_stale_widgets)
+    assert alive() == [0, 1, 2, 3, 4, 5]
+    shortcuts._forget_widgets_that_have_gone()
+    assert alive() == [5]
