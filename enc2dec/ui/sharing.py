@@ -85,7 +85,8 @@ def notices() -> None:
 def _qr_code(link: str) -> str:
     import segno
 
-    image = segno.make_qr(link, error="L").png_data_uri(scale=8)
+    # A link is compressed, so it looks random under any mask. Trying all eight is most of the work.
+    image = segno.make_qr(link, error="L", mask=0).png_data_uri(scale=8)
     style = "display: block; width: min(100%, 46vh); margin: auto"
     return f'<img src="{image}" alt="This link as a QR code" style="{style}">'
 

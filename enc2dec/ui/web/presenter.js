@@ -7,6 +7,15 @@ const FIELD = 'textarea, select, input:not([type="range"], [type="radio"], [type
 const USES_ARROWS = 'input, [role="tab"], [role="radio"], .view, .stPlotlyChart';
 const OVERLAY = '[role="dialog"], [role="listbox"], [role="menu"], .e2d-download [aria-expanded="true"]';
 
+const shareButton = () => document.querySelector(".st-key-toolbar_share button");
+const sharing = () => shareButton()?.ariaExpanded === "true";
+
+function claim(event, act) {
+  event.preventDefault();
+  event.stopPropagation();
+  act();
+}
+
 function listen(commands) {
   // Whoever reached a control with Tab means to work it. After a click, the keys are still ours.
   let tabbed = false;
@@ -14,7 +23,10 @@ function listen(commands) {
     const { key } = event;
     const [target] = event.composedPath();
     tabbed ||= key === "Tab";
-    if (event.ctrlKey || event.metaKey || event.altKey || all(OVERLAY).some((node) => node.checkVisibility())) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // A clicker has no Esc, so the keys that step also put the QR code away.
+    if (sharing() && (key.toLowerCase() === "s" || (STEPS[key] && !tabbed))) return claim(event, commands.s);
+    if (all(OVERLAY).some((node) => node.checkVisibility())) return;
     if (target.matches(FIELD)) return key === "Escape" && target.blur();
     const arrows = key.startsWith("Arrow") && !target.closest(".player") && target.closest(tabbed ? USES_ARROWS : '[type="range"]');
     const owned = arrows || (key === " " && tabbed && target.closest("button, summary, input, .view"));
@@ -22,10 +34,7 @@ function listen(commands) {
     // A key that is held down runs through a player, and stops at its end.
     const step = () => (by && stepPlayer(by)) || event.repeat || stepOn(by || SKIPS[key]);
     const act = by || SKIPS[key] ? step : commands[key.toLowerCase()];
-    if (!act || owned) return;
-    event.preventDefault();
-    event.stopPropagation();
-    act();
+    if (act && !owned) claim(event, act);
   };
   const stop = new AbortController();
   addEventListener("keydown", press, { capture: true, signal: stop.signal });
@@ -42,8 +51,8 @@ export default function present({ parentElement, setTriggerValue }) {
     toggle.ariaPressed = parentElement.controls = controls;
   };
   const share = () => {
-    show(true);
-    document.querySelector(".st-key-toolbar_share button").click();
+    show(!sharing());
+    shareButton().click();
   };
   const commands = { c: () => show(!parentElement.controls), s: share, escape: () => setTriggerValue("left", true) };
   for (const number of [1, 2, 3, 4]) commands[number] = () => vote(number);
