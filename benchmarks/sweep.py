@@ -24,7 +24,10 @@ _DRAWN = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const drawn =
     document.querySelector(".stApp").dataset.testScriptState === "notRunning"
-    && all(".e2d-takeaway").length > 0 && all(".e2d-download").length > 0
+    && all(".e2d-takeaway").length > 0
+    && (all(".e2d-download").length > 0
+      || !all(".stPlotlyChart, [role=tabpanel] [data-testid=stBidiComponentIsolated]").length
+        && all("[role=tabpanel] .e2d-takeaway").length > 0)
     && !all("[data-stale=true], .e2d-progress, [data-testid=stSkeleton]").length
     && all(".stPlotlyChart").every((chart) => chart.querySelector(".xtick"))
     && all("[data-testid=stBidiComponentIsolated]").every(({ shadowRoot: root }) =>

@@ -53,18 +53,19 @@ def merges_tab() -> None:
     run, step = st.session_state.get("merges_tie", (None, None))
     ties = replay.ties(step if run == replay.history.data["run"] else None)
     words = replay.words(text if text.strip() else example)
-    draw.takeaway(replay.takeaway)
+    stand_in = source == "Corpus" and pipe is not you.pipe
+    why = "Your tokenizer has no list of merges, so this is the built-in sample's run. "
+    draw.takeaway(why * stand_in + replay.takeaway)
     start = st.session_state.get("merges_start", 0)
     player = merges_view(replay.history, words, name, ties, replay.byte_level, start)
     draw.view(player, "merges", on_pick=ask)
     if source != "Corpus":
         snippet.show_script(*replay.code)
-    elif pipe is you.pipe:
+    elif stand_in:
+        snippet.show_script(*snippet.pipeline_code(pipe.config), *replay.code)
+    else:
         draw.notes(replay.tok.notes)
         snippet.show_code(*replay.code)
-    else:
-        draw.notes(["Your tokenizer has no list of merges, so this is the built-in sample's run."])
-        snippet.show_script(*snippet.pipeline_code(pipe.config), *replay.code)
 
 
 def trainer_tab() -> None:

@@ -18,12 +18,21 @@ draw.heading(
 
 
 def text_and_side() -> tuple[str, str]:
-    left, right = st.columns([4, 1.2])
+    you = state.visitor()
+    line = you.line if you.origin != "sample" else None  # the example may be in another script
+    widths = [3.1, 0.9, 1.2] if line else [4, 1.2]
+    left, *middle, right = st.columns(widths, vertical_alignment="bottom")
     text = left.text_input(
         "Text", EXAMPLE, MAX_CHARACTERS, key="tokens_text", live=True, persist_state="session"
     )
     with right:
-        return text, controls.side_picker()
+        side = controls.side_picker()
+    if line:
+        own = {"tokens_text": you.pair[side == "trg"][:MAX_CHARACTERS]}
+        middle[0].button(
+            f"Use line {line}", "tokens_line", on_click=st.session_state.update, args=(own,)
+        )
+    return text, side
 
 
 def yours_tab(text: str, side: str) -> None:

@@ -121,6 +121,7 @@ def batch_size() -> None:
             st.select_slider,
             "Tokens in a batch",
             sorted(stops),
+            format_func="{:,}".format,
             **setting("batching", "max_tokens"),
         )
     else:

@@ -15,6 +15,7 @@ from enc2dec.charts.lengths import lengths_figure
 from enc2dec.charts.pair import shift_view
 from enc2dec.charts.vocabulary import coverage_figure
 from enc2dec.checks import parse_printed
+from enc2dec.config import CorpusSettings
 from enc2dec.corpus.upload import Upload
 from enc2dec.ui import background
 from enc2dec.ui.check_bench import lined_up
@@ -35,6 +36,19 @@ def test_a_page_ends_in_its_next_step_and_its_terms():
     app = start()
     assert [link.proto.page for link in app.main.get("page_link")] == ["tokens"]
     assert MEANINGS["<pad>"] in text_of(app)
+
+
+def test_tokens_offers_the_followed_line_of_ones_own_corpus():
+    app = go_to(start(), "tokens")
+    assert not [each for each in app.button if each.key == "tokens_line"]
+    corpus = Corpus.from_pairs([("ذهب الولد.", "เด็กไปแล้ว"), ("جاء الولد.", "เด็กมาแล้ว")])
+    app.session_state.visitor.load(CorpusSettings(paths=["own.tsv"]), corpus)
+    finish_work(app.run())
+    for side, line in (("src", corpus.src[0]), ("trg", corpus.trg[0])):
+        app.session_state["side"] = side
+        app.run().button("tokens_line").click().run()
+        assert app.text_input("tokens_text").value == line
+        assert f"{len(line)} characters in" in text_of(app)
 
 
 def test_merges_code_is_public_and_ignores_a_tokenizer_that_is_not_replayed(capsys):
