@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from enc2dec.ui import server
+from enc2dec.ui.serving import server
 from enc2dec.ui.shell import run
 
 

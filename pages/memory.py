@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from enc2dec.ui import background, draw, state
+from enc2dec.ui import draw, state
 from enc2dec.ui.memory import both_limits, by_length, epoch, ledger, machine, panel, truncation
+from enc2dec.ui.work import background
 
 TABS = {
     "Truncation": truncation,

@@ -6,7 +6,8 @@ from enc2dec.analysis.lazy_run import record_run
 from enc2dec.charts.merges import merges_view
 from enc2dec.charts.trainer import trainer_view
 from enc2dec.text import counted
-from enc2dec.ui import controls, draw, replays, snippet, state
+from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui.tokenizing import replays
 
 MAX_WORDS_TEXT, MAX_TRAINING_TEXT = 300, 600
 OPENING_TEXT = "she sells sea shells by the sea shore, and the shells she sells are sea shells"

@@ -6,7 +6,8 @@ import streamlit as st
 
 from enc2dec.charts.padding import batch_view, order_cards, orders_view
 from enc2dec.config import Order
-from enc2dec.ui import background, controls, draw, layout, snippet, state
+from enc2dec.ui import controls, draw, layout, snippet, state
+from enc2dec.ui.work import background
 
 you = state.visitor()
 pipe = you.pipe

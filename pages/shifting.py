@@ -5,7 +5,8 @@ import streamlit as st
 from enc2dec.charts.pair import shift_view
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted
-from enc2dec.ui import background, controls, draw, snippet, state
+from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui.work import background
 
 
 def pairs_tab(pipe: Pipeline) -> None:

@@ -5,7 +5,9 @@ import streamlit as st
 from enc2dec.charts.pair import tokens_view
 from enc2dec.text import counted
 from enc2dec.tokenization.bpe.sizing import BYTES
-from enc2dec.ui import background, comparison_tabs, controls, draw, snippet, state
+from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui.tokenizing import comparison_tabs
+from enc2dec.ui.work import background
 
 EXAMPLE = "The students' unhappiness cost $12.50 at the café 🦉"
 MAX_CHARACTERS = 2000

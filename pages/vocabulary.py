@@ -9,7 +9,9 @@ from enc2dec.charts.vocabulary import counts_figure, coverage_figure
 from enc2dec.text import counted, percent
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
 from enc2dec.tokenization.lookup import LookupTokenizer
-from enc2dec.ui import background, controls, draw, snippet, state, sweep_tabs
+from enc2dec.ui import controls, draw, snippet, state
+from enc2dec.ui.tokenizing import sweep_tabs
+from enc2dec.ui.work import background
 
 pipe = state.pipeline()
 draw.heading(

@@ -50,7 +50,8 @@ def command(
     from streamlit.config import get_option, set_option
     from streamlit.web.cli import main as streamlit
 
-    from enc2dec.ui import addresses, hosting, opening
+    from enc2dec.ui import opening
+    from enc2dec.ui.serving import addresses, hosting
 
     hosting.stay_offline()
     if guests or not addresses.is_loopback(host):

@@ -19,9 +19,11 @@ from enc2dec.checks.upload import read_uploaded_batch
 from enc2dec.classroom.controls import CHECK_NUMBERS
 from enc2dec.corpus.upload import Upload
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import background, caps, controls, draw, snippet
-from enc2dec.ui.hosting import is_local, upload_megabytes
+from enc2dec.ui import controls, draw, snippet
+from enc2dec.ui.serving import caps
+from enc2dec.ui.serving.hosting import is_local, upload_megabytes
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 FIRST = next(iter(EXAMPLES.values()))
 # print(batch) starts each tensor on the last line of the one before it.

@@ -16,10 +16,10 @@ from enc2dec.packs import tokenised_for
 from enc2dec.pipeline import Pipeline
 from enc2dec.progress import Progress, silent
 from enc2dec.tokenization import Tokenizer, load_tokenizer
-from enc2dec.ui.cache import Shared
-from enc2dec.ui.folders import Folders
-from enc2dec.ui.hosting import is_local
 from enc2dec.ui.readers import read_path
+from enc2dec.ui.serving.folders import Folders
+from enc2dec.ui.serving.hosting import is_local
+from enc2dec.ui.work.cache import Shared
 
 if TYPE_CHECKING:
     from enc2dec.ui.large.source import Large

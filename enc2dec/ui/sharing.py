@@ -8,9 +8,10 @@ import streamlit as st
 from enc2dec.classroom.link import PARAMETER, read_link, shortened, write_link
 from enc2dec.classroom.scene import Scene
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import draw, hosting, scenes
-from enc2dec.ui.addresses import is_loopback
-from enc2dec.ui.caps import CAPS
+from enc2dec.ui import draw, scenes
+from enc2dec.ui.serving import hosting
+from enc2dec.ui.serving.addresses import is_loopback
+from enc2dec.ui.serving.caps import CAPS
 from enc2dec.ui.state import visitor
 
 LEFT_BEHIND = {

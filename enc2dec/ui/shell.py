@@ -8,20 +8,12 @@ from streamlit.navigation.page import StreamlitPage
 
 from enc2dec.charts.palette import css_variables
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import (
-    background,
-    browser,
-    draw,
-    guide,
-    hosting,
-    lessons,
-    presenter,
-    scenes,
-    sharing,
-)
+from enc2dec.ui import browser, draw, guide, lessons, presenter, scenes, sharing
+from enc2dec.ui.serving import hosting
 from enc2dec.ui.sidebar import sidebar
 from enc2dec.ui.state import visitor
 from enc2dec.ui.toolbar import toolbar
+from enc2dec.ui.work import background
 
 # A page's file name is its URL, and other people's links depend on it.
 PAGES = {

@@ -11,10 +11,11 @@ from enc2dec.config.document import MAX_BYTES
 from enc2dec.errors import Enc2DecError
 from enc2dec.files import decode_document
 from enc2dec.text import counted
-from enc2dec.ui import bringing, draw, training
+from enc2dec.ui import draw
 from enc2dec.ui.controls import SIDES
 from enc2dec.ui.devices import device_controls
 from enc2dec.ui.state import visitor
+from enc2dec.ui.tokenizing import bringing, training
 
 
 def sidebar(corpus_page: StreamlitPage) -> None:

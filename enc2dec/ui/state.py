@@ -4,7 +4,7 @@ import streamlit as st
 
 from enc2dec.analysis.journey import Journey
 from enc2dec.pipeline import Pipeline
-from enc2dec.ui.hosting import is_local
+from enc2dec.ui.serving.hosting import is_local
 from enc2dec.ui.visitor import Visitor
 
 __all__ = ["is_local", "journey", "pipeline", "visitor"]

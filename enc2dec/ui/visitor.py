@@ -13,13 +13,14 @@ from enc2dec.config.tokenizer import SUBWORD_KINDS
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.tokenization import Tokenizer
-from enc2dec.ui import caps, opening, wishes
-from enc2dec.ui.hosting import is_local
-from enc2dec.ui.jobs import Job
+from enc2dec.ui import opening, wishes
 from enc2dec.ui.large.holding import Holding
 from enc2dec.ui.opening import OPENING, OPENING_PAIR, SAMPLE
-from enc2dec.ui.shared_jobs import Watcher, Working, chores
+from enc2dec.ui.serving import caps
+from enc2dec.ui.serving.hosting import is_local
 from enc2dec.ui.wishes import Delivery, Reader, Wish
+from enc2dec.ui.work.jobs import Job
+from enc2dec.ui.work.shared_jobs import Watcher, Working, chores
 
 if TYPE_CHECKING:
     from enc2dec.ui.large.samples import Sample

@@ -10,11 +10,13 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.progress import Progress
 from enc2dec.tokenization import Tokenizer
-from enc2dec.ui import cache, caps, opening
-from enc2dec.ui.hosting import is_local
+from enc2dec.ui import opening
 from enc2dec.ui.readers import FROM_THE_BROWSER
-from enc2dec.ui.sessions import admit
-from enc2dec.ui.shared_jobs import Watcher
+from enc2dec.ui.serving import caps
+from enc2dec.ui.serving.hosting import is_local
+from enc2dec.ui.serving.sessions import admit
+from enc2dec.ui.work import cache
+from enc2dec.ui.work.shared_jobs import Watcher
 
 if TYPE_CHECKING:
     from enc2dec.ui.large.samples import Opened

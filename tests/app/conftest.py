@@ -13,8 +13,8 @@ import pytest
 import streamlit as st
 from streamlit.components.v2 import manifest_scanner
 
-from enc2dec.ui.jobs import MAX_RUNNING, Job, usual_pool
-from enc2dec.ui.pool import Ticket
+from enc2dec.ui.work.jobs import MAX_RUNNING, Job, usual_pool
+from enc2dec.ui.work.pool import Ticket
 
 # Each AppTest searches every installed package for components, which takes as long as ten runs.
 scan_once = cache(manifest_scanner.scan_component_manifests)

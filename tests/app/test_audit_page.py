@@ -9,8 +9,8 @@ from benchmarks.session import finish_work, go_to, start
 from enc2dec import Config, Corpus, read_corpus, sample_corpus
 from enc2dec.audit.example import SLIPPED, dirtied_sample
 from enc2dec.corpus import Upload
-from enc2dec.ui import background
 from enc2dec.ui.wishes import Wish
+from enc2dec.ui.work import background
 from tests.app.test_pages import NUMBER, button, text_of, views_of
 
 TABS = ["Findings", "Translation scores", "Alignment slips", "Clean"]

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from enc2dec import Config, Corpus, Pipeline
 from enc2dec.stages import Stages
 from enc2dec.tokenization import word
-from enc2dec.ui import cache
-from enc2dec.ui.footprint import parts
+from enc2dec.ui.work import cache
+from enc2dec.ui.work.footprint import parts
 
 KIB = 1024
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.session import go_to, start
 from enc2dec.corpus.upload import Upload
-from enc2dec.ui.hosting import GUESTS_VARIABLE
+from enc2dec.ui.serving.hosting import GUESTS_VARIABLE
 from tests.app.test_pages import button, text_of
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.session import finish_work, go_to, start
 from enc2dec import Config, Corpus, sweep_sizes, train_tokenizer
-from enc2dec.ui import background
 from enc2dec.ui.wishes import Wish
+from enc2dec.ui.work import background
 from tests.app.test_pages import NUMBER, button, text_of, views_of
 
 TABS = [

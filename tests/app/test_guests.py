@@ -18,14 +18,16 @@ from enc2dec.config import CorpusSettings
 from enc2dec.corpus.opening import open_corpus
 from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.hub import fetch_tokenizer
-from enc2dec.ui import hosting, jobs, opening, server, sessions
-from enc2dec.ui.caps import CAPS, MIB
-from enc2dec.ui.jobs import Job
-from enc2dec.ui.pool import Pool
+from enc2dec.ui import opening
 from enc2dec.ui.readers import read_pasted, read_uploaded_tokenizer
-from enc2dec.ui.shared_jobs import Board, Watcher
+from enc2dec.ui.serving import hosting, server, sessions
+from enc2dec.ui.serving.caps import CAPS, MIB
 from enc2dec.ui.visitor import Visitor
 from enc2dec.ui.wishes import Delivery
+from enc2dec.ui.work import jobs
+from enc2dec.ui.work.jobs import Job
+from enc2dec.ui.work.pool import Pool
+from enc2dec.ui.work.shared_jobs import Board, Watcher
 from tests.app import tasks
 from tests.app.test_jobs import pid_of
 from tests.app.test_pages import button, text_of

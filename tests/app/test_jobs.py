@@ -5,8 +5,8 @@ import pytest
 
 from enc2dec import Enc2DecError
 from enc2dec.config import CorpusSettings
-from enc2dec.ui.jobs import MAX_RUNNING, Job
 from enc2dec.ui.visitor import Visitor
+from enc2dec.ui.work.jobs import MAX_RUNNING, Job
 from tests.app import tasks
 
 

@@ -12,11 +12,12 @@ from benchmarks.session import finish_work, go_to, start
 from enc2dec import Config, pack_corpus
 from enc2dec.config import CorpusSettings
 from enc2dec.text import byte_size, percent
-from enc2dec.ui import hosting, opening
+from enc2dec.ui import opening
 from enc2dec.ui.large import samples, source
 from enc2dec.ui.large.source import Large
-from enc2dec.ui.pool import Pool
+from enc2dec.ui.serving import hosting
 from enc2dec.ui.visitor import Visitor
+from enc2dec.ui.work.pool import Pool
 from tests.app.test_pages import button, text_of, views_of
 from tests.waiting import is_alive, wait_until
 

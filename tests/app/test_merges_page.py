@@ -13,7 +13,7 @@ from tokenizers import ByteLevelBPETokenizer
 from benchmarks.session import finish_work, go_to, start
 from enc2dec import sample_corpus, train_tokenizer
 from enc2dec.config.styles import STYLES
-from enc2dec.ui.replays import TEXTBOOK
+from enc2dec.ui.tokenizing.replays import TEXTBOOK
 
 
 @pytest.fixture

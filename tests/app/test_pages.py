@@ -2,7 +2,6 @@
 
 import html
 import json
-import json
 import re
 
 import pytest

@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 
 from enc2dec import Enc2DecError
-from enc2dec.ui.jobs import MAX_RUNNING, Job
-from enc2dec.ui.pool import Pool
-from enc2dec.ui.shared_jobs import Board, Watcher
+from enc2dec.ui.work.jobs import MAX_RUNNING, Job
+from enc2dec.ui.work.pool import Pool
+from enc2dec.ui.work.shared_jobs import Board, Watcher
 from tests.app import tasks
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from enc2dec import Config, pack_corpus
 from enc2dec.classroom.link import read_link
-from enc2dec.ui import hosting
+from enc2dec.ui.serving import hosting
 from tests.app import test_large
 from tests.app.test_sharing import opened, said, shared
 

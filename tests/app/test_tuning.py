@@ -16,8 +16,8 @@ from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.testing.v1 import AppTest
 
-from enc2dec.ui import shortcuts
-from enc2dec.ui.turns import Turns, step_aside
+from enc2dec.ui.serving import shortcuts
+from enc2dec.ui.serving.turns import Turns, step_aside
 
 
 def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatch):

@@ -17,9 +17,9 @@ from enc2dec.charts.vocabulary import coverage_figure
 from enc2dec.checks import parse_printed
 from enc2dec.config import CorpusSettings
 from enc2dec.corpus.upload import Upload
-from enc2dec.ui import background
 from enc2dec.ui.check_bench import lined_up
 from enc2dec.ui.guide import MEANINGS, NEXT, TERMS
+from enc2dec.ui.work import background
 from tests.app.test_merges_page import numbers_printed, numbers_shown
 from tests.app.test_pages import button, text_of, views_of
 

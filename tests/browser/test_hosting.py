@@ -12,8 +12,8 @@ from websockets.sync.client import connect
 
 from benchmarks.harness import ROOT, server
 from enc2dec import sample_corpus
-from enc2dec.ui.addresses import own_addresses
-from enc2dec.ui.caps import CAPS
+from enc2dec.ui.serving.addresses import own_addresses
+from enc2dec.ui.serving.caps import CAPS
 from tests.browser.actions import idle, takeaway, upload
 from tests.waiting import wait_until
 

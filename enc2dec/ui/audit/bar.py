@@ -15,12 +15,13 @@ from enc2dec.export.report_json import report_record
 from enc2dec.export.spellings import encoded
 from enc2dec.export.streamed_json import json_pieces
 from enc2dec.text import counted
-from enc2dec.ui import background, controls, draw
+from enc2dec.ui import controls, draw
 from enc2dec.ui.audit.bench import Audit, Brought, Reading, bench
 from enc2dec.ui.audit.jobs import read_uneven
 from enc2dec.ui.corpus.picker import picker
 from enc2dec.ui.readers import read_uploads
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 MAX_SETS = 8
 

@@ -15,9 +15,10 @@ from enc2dec.corpus import Corpus, Upload
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization.bpe.tokenizer import BpeTokenizer
-from enc2dec.ui import background, draw, snippet
+from enc2dec.ui import draw, snippet
 from enc2dec.ui.audit import jobs
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 T = TypeVar("T")
 

@@ -8,11 +8,12 @@ from enc2dec.audit import CLEANING, Report
 from enc2dec.corpus import Upload
 from enc2dec.export.cleaned import formats_for
 from enc2dec.export.spellings import Format
-from enc2dec.ui import background, controls, draw
+from enc2dec.ui import controls, draw
 from enc2dec.ui.audit import jobs
 from enc2dec.ui.audit.bench import Audit, bench, result, show_code
 from enc2dec.ui.readers import read_uploads
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 KINDS = {"repair": "Repairs", "filter": "Filters"}
 FORMATS = {"aligned": "Two aligned files", "tsv": "TSV", "jsonl": "JSONL", "text": "Plain text"}

@@ -10,9 +10,10 @@ from enc2dec.charts.blocks import losses_figure, sample_view
 from enc2dec.config.sampling import Method
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import counted
-from enc2dec.ui import background, controls, draw, state
+from enc2dec.ui import controls, draw, state
 from enc2dec.ui.blocks import work
 from enc2dec.ui.blocks.text import Subject
+from enc2dec.ui.work import background
 
 if TYPE_CHECKING:
     from enc2dec.lab.language_model import LanguageModel

@@ -7,8 +7,9 @@ from enc2dec.charts.blocks import blocks_view
 from enc2dec.config import BlockSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import counted, percent
-from enc2dec.ui import background, controls, draw, snippet, state
+from enc2dec.ui import controls, draw, snippet, state
 from enc2dec.ui.blocks import generation, text
+from enc2dec.ui.work import background
 
 OPENING = {"block_size": 32, "batch_size": 16}
 """Several windows of this size fit on a screen."""

@@ -24,10 +24,11 @@ from enc2dec.errors import Enc2DecError, Note
 from enc2dec.pipeline import Pipeline
 from enc2dec.progress import Progress
 from enc2dec.tokenization.training import slow_settings
-from enc2dec.ui import background, controls, state
+from enc2dec.ui import controls, state
 from enc2dec.ui.blocks import work
-from enc2dec.ui.hosting import upload_megabytes
+from enc2dec.ui.serving.hosting import upload_megabytes
 from enc2dec.ui.wishes import INLINE_CHARACTERS
+from enc2dec.ui.work import background
 
 T = TypeVar("T")
 

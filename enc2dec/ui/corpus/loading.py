@@ -9,10 +9,11 @@ from enc2dec.config import CorpusSettings
 from enc2dec.corpus import DATASETS, Upload
 from enc2dec.corpus.opening import open_corpus
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import caps, draw
+from enc2dec.ui import draw
 from enc2dec.ui.corpus.attempts import attempt, switch
 from enc2dec.ui.corpus.reading_options import KEPT, reading_controls, reading_options
 from enc2dec.ui.readers import read_pasted, read_path, read_uploads
+from enc2dec.ui.serving import caps
 from enc2dec.ui.state import is_local, visitor
 
 FORMATS = (

@@ -15,9 +15,9 @@ from enc2dec.lab.faults import Experiment
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName, LabSettings
 from enc2dec.lab.tasks import Task, encoded_task, make_task
-from enc2dec.ui import background
 from enc2dec.ui.lab.work import train_on_one_core
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 OWN = "corpus"
 

@@ -11,8 +11,8 @@ from enc2dec.lab.settings import FaultName
 from enc2dec.lab.verdict import judge
 from enc2dec.text import counted, percent
 from enc2dec.ui import draw
-from enc2dec.ui.hosting import poll_seconds
 from enc2dec.ui.lab.bench import Bench
+from enc2dec.ui.serving.hosting import poll_seconds
 
 
 def watch(bench: Bench, busy: bool) -> None:

@@ -13,9 +13,10 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName
 from enc2dec.lab.tasks import MAX_CHARACTERS, Task
-from enc2dec.ui import background, controls, draw
+from enc2dec.ui import controls, draw
 from enc2dec.ui.lab.bench import choices
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 TEMPERATURES = (0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
-from enc2dec.ui import sessions
+from enc2dec.ui.serving import sessions
 
 if TYPE_CHECKING:  # a visitor who opens none never imports these
     from enc2dec.ui.large.samples import Opened

@@ -13,12 +13,12 @@ from enc2dec.packs import Pack
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer
 from enc2dec.ui.corpus.overview import Overview
-from enc2dec.ui.folders import Folders
-from enc2dec.ui.jobs import Job
 from enc2dec.ui.large.counting import Epoch, Found, Question, count
 from enc2dec.ui.large.samples import Opened, Sample
 from enc2dec.ui.large.scratch import REMEDY, Scratch
-from enc2dec.ui.pool import Pool
+from enc2dec.ui.serving.folders import Folders
+from enc2dec.ui.work.jobs import Job
+from enc2dec.ui.work.pool import Pool
 from enc2dec.workers.local import count_cores
 
 _passes = Pool(2, patient=True)

@@ -8,9 +8,9 @@ from enc2dec.classroom.questions import KINDS, ask
 from enc2dec.classroom.questions.records import Question
 from enc2dec.classroom.scene import LessonPlace
 from enc2dec.errors import Enc2DecError
-from enc2dec.ui import cache
 from enc2dec.ui.lessons import markup, moving
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import cache
 
 SEEDS = 1_000_000
 UNRELATED = "Until the reveal, the page below shows another example."

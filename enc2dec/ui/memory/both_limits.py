@@ -8,9 +8,10 @@ from enc2dec.charts.limits import map_view
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, percent
-from enc2dec.ui import background, draw, snippet
+from enc2dec.ui import draw, snippet
 from enc2dec.ui.memory.panel import tensor_budget
 from enc2dec.ui.state import visitor
+from enc2dec.ui.work import background
 
 
 def tab(pipe: Pipeline) -> None:

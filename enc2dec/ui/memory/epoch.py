@@ -11,10 +11,12 @@ from enc2dec.charts.limits import LISTED, culprits_view
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import byte_size, counted, percent
-from enc2dec.ui import background, caps, draw, snippet
+from enc2dec.ui import draw, snippet
 from enc2dec.ui.memory.panel import tensor_budget, with_capacity
 from enc2dec.ui.memory.step import run_step
+from enc2dec.ui.serving import caps
 from enc2dec.ui.state import is_local, visitor
+from enc2dec.ui.work import background
 
 
 def tab(pipe: Pipeline) -> None:

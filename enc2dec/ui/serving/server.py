@@ -13,10 +13,11 @@ from streamlit import runtime
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size
-from enc2dec.ui import hosting, opening, sessions, shortcuts, tuning
-from enc2dec.ui.caps import CAPS, confine_reading
-from enc2dec.ui.jobs import Job
-from enc2dec.ui.worker import rehearse
+from enc2dec.ui import opening
+from enc2dec.ui.serving import hosting, sessions, shortcuts, tuning
+from enc2dec.ui.serving.caps import CAPS, confine_reading
+from enc2dec.ui.work.jobs import Job
+from enc2dec.ui.work.worker import rehearse
 
 SWEEP_SECONDS = 1.0
 PATIENCE_SECONDS = 15

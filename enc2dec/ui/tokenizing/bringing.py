@@ -11,8 +11,8 @@ from enc2dec.tokenization.imported.document import Document
 from enc2dec.tokenization.imported.hub import fetch_tokenizer
 from enc2dec.ui import draw
 from enc2dec.ui.controls import SIDES, bound, show
-from enc2dec.ui.hosting import upload_megabytes
 from enc2dec.ui.readers import read_uploaded_tokenizer
+from enc2dec.ui.serving.hosting import upload_megabytes
 from enc2dec.ui.state import is_local, visitor
 from enc2dec.ui.wishes import Delivery
 

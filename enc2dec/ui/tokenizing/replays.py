@@ -19,7 +19,7 @@ from enc2dec.tokenization.bpe.trace import Trace
 from enc2dec.tokenization.sides import Side
 from enc2dec.tokenization.training import Run, learn
 from enc2dec.ui import snippet
-from enc2dec.ui.cache import Cache
+from enc2dec.ui.work.cache import Cache
 
 TEXTBOOK = ("low",) * 5 + ("lower",) * 2 + ("newest",) * 6 + ("widest",) * 3
 

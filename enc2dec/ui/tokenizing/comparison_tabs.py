@@ -9,7 +9,8 @@ from enc2dec.charts.comparison import losses_view, pair_lengths_figure, rivals_v
 from enc2dec.charts.view import Data
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import counted, percent
-from enc2dec.ui import candidates, controls, draw, snippet
+from enc2dec.ui import controls, draw, snippet
+from enc2dec.ui.tokenizing import candidates
 
 COMPARED_CHARACTERS = 500
 LONG_WORD = 15

@@ -13,7 +13,8 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.text import percent
 from enc2dec.tokenization.sides import Runs
-from enc2dec.ui import background, draw, snippet, state
+from enc2dec.ui import draw, snippet, state
+from enc2dec.ui.work import background
 
 TASK_NAMES = {False: "A vocabulary for each side", True: "One vocabulary for both sides"}
 

@@ -15,9 +15,9 @@ from typing import Any
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
 from enc2dec.text import byte_size
-from enc2dec.ui.caps import AT_HOME, CAPS, MIB
-from enc2dec.ui.hosting import is_local
-from enc2dec.ui.pool import Pool, Ticket, Worker, dismiss, resident_bytes
+from enc2dec.ui.serving.caps import AT_HOME, CAPS, MIB
+from enc2dec.ui.serving.hosting import is_local
+from enc2dec.ui.work.pool import Pool, Ticket, Worker, dismiss, resident_bytes
 
 MAX_RUNNING = 2
 SECONDS_BETWEEN_CHECKS = 0.1

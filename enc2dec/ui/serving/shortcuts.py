@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from enc2dec.ui.turns import Turns
+from enc2dec.ui.serving.turns import Turns
 
 BATCH_SECONDS = 0.02
 QUIET_SECONDS = 0.001

@@ -60,7 +60,7 @@ def rehearse(progress: Progress) -> None:
 
 
 def _confine() -> None:
-    from enc2dec.ui.caps import confine_reading
+    from enc2dec.ui.serving.caps import confine_reading
 
     def refuse_the_network(event: str, arguments: object) -> None:
         if event in ("socket.connect", "socket.getaddrinfo"):

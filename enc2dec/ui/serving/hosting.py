@@ -6,8 +6,8 @@ from threading import Event
 import streamlit as st
 from streamlit import config, net_util
 
-from enc2dec.ui.addresses import is_loopback, own_addresses, student_urls
-from enc2dec.ui.caps import CAPS, MIB
+from enc2dec.ui.serving.addresses import is_loopback, own_addresses, student_urls
+from enc2dec.ui.serving.caps import CAPS, MIB
 
 GUESTS_VARIABLE = "ENC2DEC_GUESTS"
 ALWAYS = {

@@ -7,9 +7,9 @@ import streamlit as st
 from enc2dec.config import Kind, TokenizerSettings
 from enc2dec.config.styles import Alphabet, Marker, Normalise, Splitting, Style, Tie
 from enc2dec.config.tokenizer import DEFAULT_BPE_SIZE, SUBWORD_KINDS
-from enc2dec.ui import bringing
 from enc2dec.ui.controls import bound, optional_slider, setting, show
 from enc2dec.ui.state import visitor
+from enc2dec.ui.tokenizing import bringing
 
 SIZES = (300, 400, 500, 600, 800, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12000, 16000, 32000)
 SMALL_SIZES = (20, 50, 100, 200)

@@ -9,9 +9,9 @@ import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from enc2dec.progress import Progress
 from enc2dec.stages import Stages
-from enc2dec.ui.caps import CAPS
-from enc2dec.ui.footprint import parts
-from enc2dec.ui.hosting import is_local
+from enc2dec.ui.serving.caps import CAPS
+from enc2dec.ui.serving.hosting import is_local
+from enc2dec.ui.work.footprint import parts
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
-from enc2dec.ui.caps import CAPS
+from enc2dec.ui.serving.caps import CAPS
 
 Worker: TypeAlias = "subprocess.Popen[bytes]"
 
@@ -88,7 +88,7 @@ class Pool:
         env = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         env |= _ONE_CORE_AND_NO_GPU if guest else {}
         niceness = str(NICENESS * (self._patient + guest))
-        command = [sys.executable, "-P", "-m", "enc2dec.ui.worker", niceness]
+        command = [sys.executable, "-P", "-m", "enc2dec.ui.work.worker", niceness]
         command += ["--guest"] * guest + ["--compiled"] * (guest and not self._patient)
         setup = (command, Path.cwd(), {k: v for k, v in env.items() if k.startswith(_OURS)})
         with self._lock:

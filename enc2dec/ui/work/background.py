@@ -14,12 +14,12 @@ from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent
 from enc2dec.ui import draw
-from enc2dec.ui.cache import results
-from enc2dec.ui.hosting import is_local, poll_seconds
-from enc2dec.ui.jobs import Job
-from enc2dec.ui.sessions import admit
-from enc2dec.ui.shared_jobs import Watcher, Working, chores
+from enc2dec.ui.serving.hosting import is_local, poll_seconds
+from enc2dec.ui.serving.sessions import admit
 from enc2dec.ui.wishes import INLINE_CHARACTERS
+from enc2dec.ui.work.cache import results
+from enc2dec.ui.work.jobs import Job
+from enc2dec.ui.work.shared_jobs import Watcher, Working, chores
 
 T = TypeVar("T")
 

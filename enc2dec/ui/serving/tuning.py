@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 
 from enc2dec import ui
-from enc2dec.ui import shortcuts
+from enc2dec.ui.serving import shortcuts
 
 M_ARENA_MAX = -8
 YOUNG_OBJECTS = 5_000

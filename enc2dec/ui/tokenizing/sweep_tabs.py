@@ -5,7 +5,8 @@ import streamlit as st
 from enc2dec.analysis.sizes import Point, Sweep
 from enc2dec.charts.sizes import points_view, sharing_figure, sweep_figure
 from enc2dec.pipeline import Pipeline
-from enc2dec.ui import draw, sweeps
+from enc2dec.ui import draw
+from enc2dec.ui.tokenizing import sweeps
 
 
 def size_tab(pipe: Pipeline) -> None:

@@ -13,13 +13,13 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size
 from enc2dec.tokenization import Tokenizer
 from enc2dec.ui import opening
-from enc2dec.ui.caps import AT_HOME, CAPS, check_corpus
-from enc2dec.ui.footprint import parts
-from enc2dec.ui.hosting import is_local
+from enc2dec.ui.serving.caps import AT_HOME, CAPS, check_corpus
+from enc2dec.ui.serving.hosting import is_local
+from enc2dec.ui.work.footprint import parts
 
 if TYPE_CHECKING:
     from enc2dec.ui.large.source import Large
-    from enc2dec.ui.shared_jobs import Watcher
+    from enc2dec.ui.work.shared_jobs import Watcher
 
 T = TypeVar("T")
 

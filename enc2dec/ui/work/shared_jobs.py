@@ -12,10 +12,10 @@ from weakref import WeakSet
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
-from enc2dec.ui import sessions
-from enc2dec.ui.jobs import Job, usual_pool
-from enc2dec.ui.pool import Pool
-from enc2dec.ui.turns import step_aside
+from enc2dec.ui.serving import sessions
+from enc2dec.ui.serving.turns import step_aside
+from enc2dec.ui.work.jobs import Job, usual_pool
+from enc2dec.ui.work.pool import Pool
 
 LINGER_SECONDS = 300
 

@@ -11,10 +11,11 @@ from enc2dec.config import TokenizerSettings
 from enc2dec.errors import Enc2DecError
 from enc2dec.pipeline import Pipeline
 from enc2dec.tokenization import Tokenizer
-from enc2dec.ui import background, snippet
-from enc2dec.ui.bringing import bring_panel
+from enc2dec.ui import snippet
 from enc2dec.ui.state import visitor
-from enc2dec.ui.sweeps import asked_size
+from enc2dec.ui.tokenizing.bringing import bring_panel
+from enc2dec.ui.tokenizing.sweeps import asked_size
+from enc2dec.ui.work import background
 
 Pair = tuple[Tokenizer, Tokenizer]
 Chosen = Mapping[str, Pair | TokenizerSettings]
