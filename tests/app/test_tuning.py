@@ -146,6 +146,8 @@ def a_new_widget_each_run():
     made.append(weakref.ref(result := Result()))
     st.selectbox("a", ["x", "y"], key=f"new {len(made)}", on_change=result.name, args=("x",))
     st.number_input("b", value=3, key="stays")
+    view = st.components.v2.component("view", js="export default () => {}")
+    view(key=f"view {len(made)}", on_picked_change=result.name)
 
 
 def test_a_widget_that_has_gone_keeps_nothing_alive(monkeypatch):
@@ -155,6 +157,8 @@ def test_a_widget_that_has_gone_keeps_nothing_alive(monkeypatch):
         for _ in range(5):
             assert not app.run().exception
         assert app.number_input("stays").value == 5
+        known = app.session_state._state._state._new_widget_state.widget_metadata
+        assert any(name.endswith("view 6__events") for name in known)  # its clicks still arrive
         gc.collect()
         return [number for number, made in enumerate(app.session_state["made"]) if made()]
 

@@ -5,6 +5,7 @@ import datetime
 import pytest
 
 from enc2dec.corpus import Corpus, Unclear
+from enc2dec.corpus.formats import xlsx
 from tests.corpus.reading import noted, pairs, read, refusal
 from tests.corpus.writing import parquet, workbook
 
@@ -107,6 +108,15 @@ def test_a_sheet_keeps_its_row_numbers():
     corpus = read(workbook(Notes=[("Hi",)], Words=[*rows, (None, *WORDS[1])], Empty=[]))
     assert (pairs(corpus), corpus.lines.tolist()) == (WORDS, [5, 7])
     assert "sheet" in noted(corpus)
+
+
+def test_the_empty_rows_above_a_stray_cell_are_not_read_cell_by_cell(monkeypatch):
+    cells, text = [], xlsx._text
+    monkeypatch.setattr(xlsx, "_text", lambda cell: cells.append(cell) or text(cell))
+    corpus = read(workbook(A=[*WORDS, *[()] * 3000, ("seven", 7)]))
+    assert corpus.lines.tolist() == [1, 2, 3003]
+    assert noted(corpus)["typed-cells"] == (3003,)
+    assert len(cells) < 100
 
 
 def test_several_sheets_are_a_question():

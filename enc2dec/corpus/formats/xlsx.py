@@ -40,8 +40,11 @@ def read(document: Document, options: Options) -> Table:
         message = f"Read the sheet {quoted(title)}. To choose, set {name_option('sheet')}."
         notes.append(Note(message, "sheet", name))
     values = sheets[title].to_python(skip_empty_area=False)
-    rows = [(line, tuple(map(_text, row))) for line, row in enumerate(values, 1)]
-    if typed := _typed_among_text(values):
+    # One stray cell can put a million empty rows above it.
+    filled = {line: row for line, row in enumerate(values, 1) if row.count("") < len(row)}
+    texts = {line: tuple(map(_text, row)) for line, row in filled.items()}
+    rows = [(line, texts.get(line, ())) for line in range(1, len(values) + 1)]
+    if typed := _typed_among_text(filled):
         message = (
             f"Numbers and dates were read without their cell's format ({name_lines(typed)}): "
             "1.50 becomes 1.5, unless the cell holds text."
@@ -70,11 +73,11 @@ def _open(file: Upload) -> tuple[dict[str, Any], set[str]]:
     return sheets, {s.name for s in listed if s.visible != calamine.SheetVisibleEnum.Visible}
 
 
-def _typed_among_text(values: list[list[Any]]) -> list[int]:
+def _typed_among_text(rows: dict[int, list[Any]]) -> list[int]:
     """The rows where Excel took a text for a number or a date. Ids and scores are meant so."""
     lines: set[int] = set()
-    for column in zip(*values, strict=True):
-        typed = [line for line, value in enumerate(column, 1) if not isinstance(value, str)]
+    for column in zip(*rows.values(), strict=True):
+        typed = [line for line, cell in zip(rows, column, strict=True) if not isinstance(cell, str)]
         if len(column) - column.count("") - len(typed) > 1:  # more text than a heading
             lines.update(typed)
     return sorted(lines)

@@ -178,9 +178,14 @@ def _forget_widgets_that_have_gone() -> None:
     def remove(state: Any, drawn: frozenset[str]) -> None:
         remove_values(state, drawn)
         if context := get_script_run_ctx(suppress_warning=True):
-            known = state._new_widget_state.widget_metadata
-            for name, widget in list(known.items()):
-                if is_stale(widget, drawn, context.fragment_ids_this_run):
+            known, fragments = (
+                state._new_widget_state.widget_metadata,
+                context.fragment_ids_this_run,
+            )
+            live = [name for name in known if not is_stale(known[name], drawn, fragments)]
+            for name in known.keys() - live:
+                # A view's clicks come through a widget that is named after it, and never drawn.
+                if not any(owner in name for owner in live):
                     del known[name]
 
     session_state.SessionState._remove_stale_widgets = remove  # type: ignore[assignment]
