@@ -13,7 +13,7 @@ from enc2dec.errors import Enc2DecError
 _KEYS = ("line", "trg_line", "reasons", "src", "trg")
 # What a spreadsheet would take for a formula, number or date. The apostrophe is marked too, so
 # that taking one off the start of a cell always gives the text back.
-_NOT_PLAIN = re.compile(r"[\t\r']|\s*[-=+@＝＋－＠]|[\d\s.,:/%eE-]+\Z")
+_NOT_PLAIN = re.compile(r"[\t\r']|\s*[-=+@＝＋－＠]|(?![eE]+\Z)[\d\s.,:/%eE-]+\Z")
 
 
 def rejects_text(rejected: Sequence[Rejected], path: str) -> str:

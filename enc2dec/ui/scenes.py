@@ -78,7 +78,13 @@ def arrive() -> None:
     you = visitor()
     if you.wish or (scene := st.session_state.pop("arriving", None)) is None:
         return
-    refusal = you.error
+    refusal, tokenizer = you.error, dict(scene.settings.get("tokenizer", {}))
+    # How small a vocabulary may be depends on the corpus, so it could not be checked before.
+    if refusal and "vocab_size" in refusal.remedy and tokenizer.pop("vocab_size", None):
+        enter(scene.replace(settings={**scene.settings, "tokenizer": tokenizer}))
+        notice = f"The usual vocab_size is used, since {refusal.cause}."
+        st.session_state.notices = [*st.session_state.get("notices", ()), notice]
+        st.rerun()
     if scene.pair:
         you.pair, you.line = scene.pair, None
     if scene.line:

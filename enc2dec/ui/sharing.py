@@ -4,6 +4,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from enc2dec.classroom.link import PARAMETER, read_link, shortened, write_link
 from enc2dec.classroom.scene import Scene
@@ -48,7 +49,9 @@ def follow_link() -> None:
     """Once for each link. It stays in the address bar, so that a reload finds it again."""
     parameter, state = st.query_params.get(PARAMETER), st.session_state
     # After a quick click, the browser may still be sending the bookmark before last.
-    if parameter is None or parameter == state.get("followed") or "bookmarked" in state:
+    seen = parameter == state.get("followed") or "bookmarked" in state
+    went_back = getattr(get_script_run_ctx(), "is_history_navigation", False)
+    if parameter is None or (seen and not went_back):
         return
     state.followed = parameter
     try:

@@ -123,9 +123,6 @@ class Visitor:
             folder = self.config.corpus.paths[0]
             self.sources |= {n: (f"{folder}/{side}.tokenizer.json",) for side, n in chosen.items()}
 
-    def use_sample(self) -> None:
-        self.load(CorpusSettings(), None)
-
     def bring(self, delivery: Delivery) -> None:
         if len(self.brought) >= MAX_BROUGHT:
             cause = f"{MAX_BROUGHT} tokenizers have been brought, which is the most that are kept"

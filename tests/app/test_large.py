@@ -179,7 +179,8 @@ def test_guests_see_the_teachers_figures_and_no_folder(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("leave", "cores"), [(Visitor.use_sample, 1), (lambda you: you.large.stop(), 3)]
+    ("leave", "cores"),
+    [(lambda you: you.load(CorpusSettings(), None), 1), (lambda you: you.large.stop(), 3)],
 )
 def test_a_pass_that_is_ended_leaves_nothing(monkeypatch, tmp_path, scratch, leave, cores):
     monkeypatch.setattr(source, "count_cores", lambda: cores)

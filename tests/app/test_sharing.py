@@ -97,7 +97,7 @@ def test_the_teachers_corpus_and_tokenizer_are_found_again(tmp_path, monkeypatch
     [
         ("1.eJzz", "this link is damaged"),
         (Scene(settings={"model": {"encoder_layers": 10**9}}), "encoder_layers is 1,000,000,000"),
-        (Scene(settings={"tokenizer": {"vocab_size": 3}}, line=2), "Error:"),
+        (Scene(settings={"tokenizer": {"vocab_size": 3}}, line=2), "3 has no room for"),
         (Scene(line=10**6), "no pair starts on line"),
     ],
 )
@@ -183,3 +183,12 @@ def test_a_link_is_a_qr_code_only_if_others_can_reach_it(address, monkeypatch):
     monkeypatch.setattr(sharing, "is_loopback", lambda host: True)
     shared(app := session.start())
     assert ("as a QR code" in said(app)) == bool(address)
+
+
+def test_a_vocabulary_too_small_for_the_corpus_costs_no_other_setting():
+    settings = {"tokenizer": {"vocab_size": 5, "mask": True}, "batching": {"seed": 7}}
+    app = opened(Scene(page="padding", settings=settings))
+    you = app.session_state.visitor
+    assert you.pipe.config == BASE.replace(tokenizer={"mask": True}, batching={"seed": 7})
+    assert you.error is None
+    assert "The usual vocab_size is used, since a vocabulary of 5" in said(app)

@@ -81,17 +81,18 @@ def test_a_picture_is_what_the_screen_shows_on_the_themes_colour(visit, url):
 
 
 def test_users_text_stays_text(visit, url):
-    pairs = [("=1+1", '"a", b; <s> & é'), ("007", "@x ]]> \x01"), ("'tis", "-2")]
+    pairs = [("=1+1", '"a", b; <s> & é'), ("007", "@x ]]> \x01"), ("'tis", "-2"), ("e", "1e5")]
     data = "".join(f"{src}\t{trg}\n" for src, trg in pairs * 3).encode()
     page = visit(f"{url}/corpus")
     upload(page, {"name": "a.tsv", "mimeType": "text/plain", "buffer": data})
-    expect(takeaway(page)).to_contain_text("9 pairs")
+    expect(takeaway(page)).to_contain_text("12 pairs")
     settle(page)
-    assert parse(download(page, "pairs", "CSV"))[:4] == [
+    assert parse(download(page, "pairs", "CSV"))[:5] == [
         ["Line", "Source", "Target"],
         ["1", "'=1+1", '"a", b; <s> & é'],
         ["2", "'007", "'@x ]]> ‹0001›"],
         ["3", "''tis", "'-2"],
+        ["4", "e", "'1e5"],
     ]
     assert Image.open(io.BytesIO(download(page, "pairs", "PNG"))).format == "PNG"
 

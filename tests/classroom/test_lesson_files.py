@@ -38,6 +38,8 @@ def test_version_1_keeps_its_meaning():
     assert [met(setting, settings={"batching": {"order": o}}) for o in orders] == [0, 0, 1]
     assert [met(control, controls={"tokens_text": "a" * n}) for n in (2, 3, 5, 6)] == [0, 1, 1, 0]
     assert [met(pair), met(pair, pair=("sun", "lune"))] == [False, True]
+    by_line = Screen(pipe, pair.scene.replace(pair=None, line=2))
+    assert fill("{target_tokens}", by_line) == str(len(pipe.side("trg").ids[1]))
 
 
 # What to replace in the fixture, with what, and the step, field and remedy to be named.
@@ -51,6 +53,10 @@ BREAKS = [
     ("settings.batching", "settings.batch", 1, "settings.batch", "batching"),
     ("{padding_share}", "{pading_share}", 1, "then", "Did you mean padding_share?"),
     ("{padding_share}", "{text_tokens}", 1, "then", "controls.tokens_text"),
+    ("{padding_share}", "{padding-share}", 1, "then", "exactly {padding_share}"),
+    ("{padding_share}", "{padding_share:.0%}", 1, "then", "exactly {padding_share}"),
+    ("line = 2", "settings.vocab_size = 400", 4, "settings.vocab_size", "settings.tokenizer"),
+    ('change = "pair"', 'figure = "lost_share", at_most = 5', 3, "done.at_most", "0.05"),
     ('to = "sorted"', 'to = "sort"', 1, "done.to", "'sorted'"),
     ('to = "sorted"', 'to = "shuffle"', 1, "done.to", "Start the step at another"),
     ('"batching.order"', '"order"', 1, "done.change", "batching.order"),

@@ -77,6 +77,12 @@ def _bytes(screen: Screen) -> int:
     return sum(token in BYTES for token in screen.side.tok.ids_to_tokens(screen.ids))
 
 
+def _target_tokens(screen: Screen) -> int | None:
+    corpus, scene = screen.pipe.corpus, screen.scene
+    target = corpus.trg[corpus.row_of(scene.line)] if scene.line else scene.pair and scene.pair[1]
+    return None if target is None else len(screen.pipe.trg_tok.encode(target))
+
+
 _TEXT = ("tokens_text",)
 FIGURES = {
     "pairs": Figure(lambda s: len(s.pipe.corpus)),
@@ -89,7 +95,7 @@ FIGURES = {
     "text_tokens": Figure(lambda s: len(s.ids), needs=_TEXT),
     "text_unknown": Figure(lambda s: sum(i == s.side.tok.unk_index for i in s.ids), needs=_TEXT),
     "text_bytes": Figure(_bytes, needs=_TEXT),
-    "target_tokens": Figure(lambda s: s.scene.pair and len(s.pipe.trg_tok.encode(s.scene.pair[1]))),
+    "target_tokens": Figure(_target_tokens),
     "batches": Figure(lambda s: len(s.pipe.plan())),
     "padding_share": Figure(lambda s: s.pipe.plan().padding_share, percent),
     "batch_cells": Figure(lambda s: s.pipe.plan().cells[s.batch]),
@@ -115,6 +121,17 @@ def measure(name: str, screen: Screen) -> float | None:
 
 def named_in(text: str) -> list[str]:
     return [found[2] for found in PLACEHOLDER.finditer(text) if found[2]]
+
+
+def near_misses(text: str) -> list[str]:
+    """The figures that were meant, but would be shown as they stand.
+
+    >>> near_misses("{padding-share}, { pairs }, {lost_share:.0%}, {pairs}, {{pairs}} and {1, 2}")
+    ['padding_share', 'pairs', 'lost_share']
+    """
+    insides = re.findall(r"\{([\w\s-]+)(?::[^{}]*)?\}", PLACEHOLDER.sub("", text))
+    names = ("_".join(inside.replace("-", " ").split()) for inside in insides)
+    return [name for name in names if name in FIGURES]
 
 
 def fill(text: str, screen: Screen | None) -> str:

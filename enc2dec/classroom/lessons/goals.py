@@ -11,10 +11,11 @@ from enc2dec.classroom.lessons.fields import (
     refuse,
     without_limits,
 )
+from enc2dec.classroom.lessons.figures import FIGURES
 from enc2dec.classroom.lessons.records import ANYTHING, TO_THE_END, Goal, value_in
 from enc2dec.classroom.scene import BASE, Scene
 from enc2dec.config.base import SettingError
-from enc2dec.text import quoted
+from enc2dec.text import percent, quoted
 
 KINDS = ("change", "figure", "played", "trained")
 WITH_A_PLAYER = ("merges", "shifting", "lab")
@@ -34,6 +35,9 @@ def read_goal(table: object, scene: Scene) -> Goal:
         raise refuse("done.figure", "a figure and its bound go together", remedy)
     if bounds:
         check_figure(table["figure"], "done.figure", scene)
+    for key, bound in bounds.items():
+        if FIGURES[table["figure"]].write is percent and not 0 <= bound <= 1:
+            raise refuse(f"done.{key}", f"a share cannot be {bound}", "Write 5% as 0.05.")
     goal = Goal(
         table.get("change"),
         _wanted(table, scene),

@@ -106,15 +106,16 @@ def _panel(role: str, title: str, icon: str) -> DeltaGenerator:
 
 
 def _sets() -> None:
+    def remove(unwanted: object) -> None:  # a double click calls it twice
+        desk.sets[:] = [each for each in desk.sets if each is not unwanted]
+
     desk = bench()
     if desk.subject == "example":
         draw.say("The dirtied sample comes with a test set of its own.", "note")
     for number, brought in enumerate(desk.sets):
         with st.container(horizontal=True, vertical_alignment="center"):
             draw.say(f"{brought.corpus.name}: {counted(len(brought.corpus), 'pair')}", "name")
-            st.button(
-                "Remove", f"audit_remove_{number}", on_click=partial(desk.sets.remove, brought)
-            )
+            st.button("Remove", f"audit_remove_{number}", on_click=partial(remove, brought))
 
 
 def _form(role: str, first: str, second: str, action: str) -> None:

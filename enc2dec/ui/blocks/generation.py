@@ -40,7 +40,7 @@ def section(subject: Subject) -> list[str]:
     st.session_state.blocks_trained = key
     if isinstance(model, Enc2DecError):
         draw.say(f"Error: {model}", "error")
-        st.button("Try again", on_click=lambda: st.session_state.pop("blocks_trained"))
+        st.button("Try again", on_click=st.session_state.pop, args=("blocks_trained", None))
     elif model is not None:
         return _write(model, key)
     return []

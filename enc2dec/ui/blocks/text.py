@@ -83,7 +83,7 @@ def upload_panel() -> None:
         file = st.session_state.blocks_file
         st.session_state.blocks_upload = file and Upload(file.name, file.getvalue())
 
-    with st.expander("Cut a text file of yours", icon=":material/upload:"):
+    with st.expander("Cut a text file of yours", icon=":material/upload:", key="blocks_box"):
         left, right = st.columns([3, 1])
         most = upload_megabytes(MAX_UPLOAD_MB)
         left.file_uploader("Plain text", key="blocks_file", on_change=receive, max_upload_size=most)
@@ -95,7 +95,9 @@ def upload_panel() -> None:
         )
         controls.show(right.text_input, "Encoding", placeholder="detected", **tied)
         if st.session_state.get("blocks_upload"):
-            right.button("Use the corpus", on_click=lambda: st.session_state.pop("blocks_upload"))
+            right.button(
+                "Use the corpus", on_click=st.session_state.pop, args=("blocks_upload", None)
+            )
 
 
 def _target_side(pipe: Pipeline) -> tuple[Text, tuple[str, ...]]:

@@ -95,9 +95,13 @@ def _upload() -> None:
     st.file_uploader("The target file, if there are two", key="upload_trg")
 
     def load() -> None:
-        files = filter(None, [st.session_state.upload_src, st.session_state.upload_trg])
+        # The browser keeps back a file that is too large, and a target alone is then no corpus.
+        source, target = st.session_state.upload_src, st.session_state.upload_trg
+        files = filter(None, [source, source and target])
         uploads = [Upload(file.name, file.getvalue()) for file in files]
-        if settings := _settings([upload.name for upload in uploads], "Choose a file first."):
+        most = st.get_option("server.maxUploadSize")
+        remedy = f"Choose {'the source' if target else 'a'} file first, of up to {most:,} MB."
+        if settings := _settings([upload.name for upload in uploads], remedy):
             attempt(partial(read_uploads, uploads), settings)
 
     _options_and_button(load)

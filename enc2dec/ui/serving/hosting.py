@@ -14,6 +14,8 @@ ALWAYS = {
     "runner.postScriptGC": False,
     "browser.gatherUsageStats": False,
     "global.disableWidgetStateDuplicationWarning": True,
+    # With the usual 2, two quick runs can make a browser drop what the second still refers to.
+    "global.maxCachedMessageAge": 50,
 }
 FOR_GUESTS = {
     "client.showErrorDetails": "none",

@@ -166,6 +166,20 @@ def _describe_the_theme_once() -> None:
     vars(app_session)["_populate_theme_msg"] = copy
 
 
+class _Widgets(dict[str, Any]):
+    """What Streamlit knows of one session's widgets, by id."""
+
+    gone: frozenset[str] = frozenset()
+
+    def keep(self, live: list[str]) -> None:
+        # A view's clicks come through a widget that is named after it, and never drawn.
+        gone = {name for name in self.keys() - live if not any(each in name for each in live)}
+        # Only at the second asking: the last change on a page may arrive as the page is left.
+        for name in gone & self.gone:
+            del self[name]
+        self.gone = frozenset(gone)
+
+
 def _forget_widgets_that_have_gone() -> None:
     """A session would keep the callbacks of every widget it ever had, and the results they use."""
     from streamlit.runtime.state import session_state
@@ -177,15 +191,10 @@ def _forget_widgets_that_have_gone() -> None:
 
     def remove(state: Any, drawn: frozenset[str]) -> None:
         remove_values(state, drawn)
-        if context := get_script_run_ctx(suppress_warning=True):
-            known, fragments = (
-                state._new_widget_state.widget_metadata,
-                context.fragment_ids_this_run,
-            )
-            live = [name for name in known if not is_stale(known[name], drawn, fragments)]
-            for name in known.keys() - live:
-                # A view's clicks come through a widget that is named after it, and never drawn.
-                if not any(owner in name for owner in live):
-                    del known[name]
+        context, held = get_script_run_ctx(True), getattr(state, "_new_widget_state", None)
+        if context and held is not None and (known := getattr(held, "widget_metadata", None)):
+            held.widget_metadata = known = known if isinstance(known, _Widgets) else _Widgets(known)
+            fragments = context.fragment_ids_this_run
+            known.keep([name for name in known if not is_stale(known[name], drawn, fragments)])
 
     session_state.SessionState._remove_stale_widgets = remove  # type: ignore[assignment]

@@ -2,7 +2,7 @@
 
 // A spreadsheet would run "=1+1", and read "007" as 7. Behind an apostrophe, each stays text.
 // This is the rule of export/rejects.py: taking one apostrophe off always gives the text back.
-const NOT_PLAIN = /^([\t\r']|\s*[-=+@＝＋－＠]|[\p{Nd}\s.,:/%eE-]+$)/u;
+const NOT_PLAIN = /^([\t\r']|\s*[-=+@＝＋－＠]|(?![eE]+$)[\p{Nd}\s.,:/%eE-]+$)/u;
 
 function csvField(value) {
   if (typeof value !== "string") return String(value ?? "");
