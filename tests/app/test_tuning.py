@@ -150,7 +150,7 @@ def a_new_widget_each_run():
     view(key=f"view {len(made)}", on_picked_change=result.name)
 
 
-def test_a_widget_that_has_gone_is_forgotten_a_run_later(monkeypatch):
+def test_a_widget_that_has_gone_is_forgotten_after_a_while(monkeypatch):
     def alive():
         app = AppTest.from_function(a_new_widget_each_run, default_timeout=60).run()
         app.number_input("stays").set_value(5)
@@ -165,4 +165,7 @@ def test_a_widget_that_has_gone_is_forgotten_a_run_later(monkeypatch):
     monkeypatch.setattr(SessionState, "_remove_stale_widgets", SessionState._remove_stale_widgets)
     assert alive() == [0, 1, 2, 3, 4, 5]
     shortcuts._forget_widgets_that_have_gone()
-    assert alive() == [4, 5]
+    monkeypatch.setattr(shortcuts, "LATE_SECONDS", 600)
+    assert alive() == [0, 1, 2, 3, 4, 5]
+    monkeypatch.setattr(shortcuts, "LATE_SECONDS", -1)
+    assert alive() == [5]

@@ -20,6 +20,8 @@ from enc2dec.ui.serving.turns import Turns
 
 BATCH_SECONDS = 0.02
 QUIET_SECONDS = 0.001
+LATE_SECONDS = 10
+"""What was typed as a page was left can arrive after its widget has gone."""
 
 
 def install() -> None:
@@ -169,15 +171,18 @@ def _describe_the_theme_once() -> None:
 class _Widgets(dict[str, Any]):
     """What Streamlit knows of one session's widgets, by id."""
 
-    gone: frozenset[str] = frozenset()
+    def __init__(self, known: dict[str, Any]) -> None:
+        super().__init__(known)
+        self._gone_since: dict[str, float] = {}
 
     def keep(self, live: list[str]) -> None:
         # A view's clicks come through a widget that is named after it, and never drawn.
         gone = {name for name in self.keys() - live if not any(each in name for each in live)}
-        # Only at the second asking: the last change on a page may arrive as the page is left.
-        for name in gone & self.gone:
-            del self[name]
-        self.gone = frozenset(gone)
+        now = time.monotonic()
+        self._gone_since = {name: self._gone_since.get(name, now) for name in gone}
+        for name, since in self._gone_since.items():
+            if now - since > LATE_SECONDS:
+                del self[name]
 
 
 def _forget_widgets_that_have_gone() -> None:
