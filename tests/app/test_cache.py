@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 from enc2dec import Config, Corpus, Pipeline
 from enc2dec.stages import Stages
-from enc2dec.tokenization import word
 from enc2dec.ui.work import cache
 from enc2dec.ui.work.footprint import parts
 
@@ -50,15 +49,15 @@ def test_a_footprint_is_close_to_what_python_allocated(kind, sample):
         pairs = [(f"{n} {pair.src}", f"{n} {pair.trg}") for n, pair in enumerate(sample)][:count]
         pipe = Pipeline(Config(tokenizer={"kind": kind}), corpus=Corpus.from_pairs(pairs))
         pipe.plan()
-        word._split_chunk.cache_clear()  # or it would keep the words alive, and share them
         return pipe
 
     earlier = make(150)  # imports, compiled patterns and the shared cost model are not its doing
+    known = parts(earlier)
     tracemalloc.start()
     pipe = make(150)
+    weighed = sum(parts(pipe, known).values())  # first, since weighing keeps notes of its own
     gc.collect()
     with_it = tracemalloc.get_traced_memory()[0]
-    weighed = sum(parts(pipe, parts(earlier)).values())
     del pipe
     gc.collect()
     freed = with_it - tracemalloc.get_traced_memory()[0]

@@ -9,8 +9,9 @@ from threading import Barrier, Thread
 import pytest
 from streamlit import config
 from streamlit.elements.widgets import number_input, selectbox, text_widgets
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.NewSession_pb2 import NewSession
-from streamlit.runtime import app_session
+from streamlit.runtime import app_session, forward_msg_queue
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState, SessionState
@@ -169,3 +170,18 @@ def test_a_widget_that_has_gone_is_forgotten_after_a_while(monkeypatch):
     assert alive() == [0, 1, 2, 3, 4, 5]
     monkeypatch.setattr(shortcuts, "LATE_SECONDS", -1)
     assert alive() == [5]
+
+
+def test_an_upload_gets_its_address_though_a_run_starts(monkeypatch):
+    def sent():
+        queue, answer = forward_msg_queue.ForwardMsgQueue(), ForwardMsg()
+        answer.file_urls_response.response_id = "a"
+        queue.enqueue(answer)
+        queue.clear(retain_lifecycle_msgs=True)
+        return len(queue.flush())
+
+    name = "_LIFECYCLE_MSG_TYPES"
+    monkeypatch.setattr(forward_msg_queue, name, getattr(forward_msg_queue, name))
+    assert sent() == 0
+    shortcuts._answer_every_upload()
+    assert sent() == 1

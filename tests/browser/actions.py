@@ -24,6 +24,7 @@ def upload(page, *files):
     page.get_by_test_id("stMain").get_by_text("Upload", exact=True).first.click()
     boxes = page.get_by_test_id("stMain").locator("input[type=file]")
     expect(boxes).to_have_count(2)
+    idle(page)
     for number, file in enumerate(files):
         with page.expect_response(lambda response: "upload_file" in response.url):
             boxes.nth(number).set_input_files(file)

@@ -31,6 +31,7 @@ def install() -> None:
     _read_options_without_a_lock()
     _describe_the_theme_once()
     _forget_widgets_that_have_gone()
+    _answer_every_upload()
 
 
 class SendFirst:
@@ -203,3 +204,11 @@ def _forget_widgets_that_have_gone() -> None:
             known.keep([name for name in known if not is_stale(known[name], drawn, fragments)])
 
     session_state.SessionState._remove_stale_widgets = remove  # type: ignore[assignment]
+
+
+def _answer_every_upload() -> None:
+    """A run empties the queue as it starts. A file whose address was in it would never be sent."""
+    from streamlit.runtime import forward_msg_queue
+
+    if kept := getattr(forward_msg_queue, "_LIFECYCLE_MSG_TYPES", None):
+        vars(forward_msg_queue)["_LIFECYCLE_MSG_TYPES"] = kept | {"file_urls_response"}
