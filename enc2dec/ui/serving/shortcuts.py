@@ -1,4 +1,4 @@
-"""Making a run cheap. A hundred visitors ask for twenty a second, and all share one GIL.
+"""Making a run cheap and sure. A hundred visitors ask for twenty a second, and share one GIL.
 
 These reach into Streamlit. Each does nothing if what it replaces is no longer there.
 """
