@@ -3,7 +3,8 @@
 const TITLE = "Windows over a stream";
 
 function draw(root, data, emit) {
-  const height = (grid) => Math.max(1, Math.min(20, Math.floor(132 / grid.ids.length)));
+  // One pixel of a row is the line under it.
+  const height = (grid) => Math.max(2, Math.min(20, Math.floor(132 / grid.ids.length)));
   const pairs = data.pairs.map((grid) => {
     const node = tensor(grid, height(grid));
     node.style.flexGrow = grid.ids[0].length;
