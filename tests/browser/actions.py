@@ -20,15 +20,30 @@ def enter(page, label, text):
     box.press("Enter")
 
 
+def open_lesson(page, number):
+    """Returns the line of its card that says where one is."""
+    page.get_by_role("button", name="Lessons").click()
+    page.get_by_role("button", name=f"Lesson {number}").click()
+    place = page.locator(".e2d-place")
+    expect(place).to_contain_text("step 1 of")
+    return place
+
+
+def choose_file(box, file):
+    with box.page.expect_response(lambda response: "upload_file" in response.url):
+        box.set_input_files(file)
+    idle(box.page)
+
+
 def upload(page, *files):
+    """The source and the target. None leaves a box empty."""
     page.get_by_test_id("stMain").get_by_text("Upload", exact=True).first.click()
     boxes = page.get_by_test_id("stMain").locator("input[type=file]")
     expect(boxes).to_have_count(2)
     idle(page)
     for number, file in enumerate(files):
-        with page.expect_response(lambda response: "upload_file" in response.url):
-            boxes.nth(number).set_input_files(file)
-        idle(page)
+        if file:
+            choose_file(boxes.nth(number), file)
     page.get_by_role("button", name="Load", exact=True).click()
 
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from enc2dec import read_corpus, sample_corpus
-from tests.browser.actions import go_to, idle, takeaway, upload
+from tests.browser.actions import choose_file, go_to, takeaway, upload
 
 HOSTILE = "</script><img src=x onerror=alert(1)> <!-- $3 or $4 *x* :smile: ![](x) \u202eab"
 DRAWN = HOSTILE.replace("\u202e", "‹202E›")
@@ -47,9 +47,7 @@ def test_unequal_files_are_audited_cleaned_and_followed_home(visit, url, tmp_pat
     page.get_by_role("button", name="Unequal files").click()
     boxes = page.get_by_test_id("stPopoverBody").locator("input[type=file]")
     for number, path in enumerate(hostile_files(tmp_path)):
-        with page.expect_response(lambda response: "upload_file" in response.url):
-            boxes.nth(number).set_input_files(path)
-        idle(page)
+        choose_file(boxes.nth(number), path)
     page.get_by_role("button", name="Audit these files").click()
     expect(takeaway(page)).to_contain_text("<img src=x>.en + t.fr")
     expect(open_finding(page, "uneven")).to_contain_text("has 221 lines but t.fr has 220")

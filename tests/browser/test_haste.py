@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import go_to, idle
+from tests.browser.actions import go_to, idle, open_lesson, upload
 
 
 def test_a_setting_that_is_typed_on_the_way_out_is_kept(visit, url):
@@ -19,22 +19,13 @@ def test_a_setting_that_is_typed_on_the_way_out_is_kept(visit, url):
 
 def test_a_target_without_its_source_is_not_loaded(visit, url):
     page = visit(f"{url}/corpus")
-    page.get_by_test_id("stMain").get_by_text("Upload", exact=True).first.click()
-    boxes = page.get_by_test_id("stMain").locator("input[type=file]")
-    expect(boxes).to_have_count(2)
-    with page.expect_response(lambda response: "upload_file" in response.url):
-        boxes.last.set_input_files({"name": "a.es", "mimeType": "text/plain", "buffer": b"sol"})
-    idle(page)
-    page.get_by_role("button", name="Load", exact=True).click()
+    upload(page, None, {"name": "a.es", "mimeType": "text/plain", "buffer": b"sol"})
     expect(page.locator(".e2d-error")).to_contain_text("the source file first, of up to 200 MB")
 
 
 def test_the_browsers_back_goes_back_in_a_lesson(visit, url):
     page = visit(url)
-    page.get_by_role("button", name="Lessons").click()
-    page.get_by_role("button", name="Lesson 4").click()
-    place = page.locator(".e2d-place")
-    expect(place).to_contain_text("step 1 of")
+    place = open_lesson(page, 4)
     idle(page)
     for _ in range(2):
         first = page.url

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.sweep import places, settle
-from tests.browser.actions import takeaway
+from tests.browser.actions import open_lesson, takeaway
 
 PICTURES = ":is(.view, .js-plotly-plot):visible"
 CONTROLS = ":is(.stTextInput, .stSelectbox, .stSlider, .stButtonGroup, .stExpander):visible"
@@ -73,10 +73,8 @@ def test_keys_step_the_player_then_the_tabs_and_pages_but_never_while_typing(vis
 
 def test_keys_step_a_lesson_and_reveal_its_question_before_leaving_it(visit, url):
     page = visit(url)
-    page.get_by_role("button", name="Lessons").click()
-    page.get_by_role("button", name="Lesson 1").click()
-    place, reveal = page.locator(".e2d-place"), page.get_by_role("button", name="Reveal")
-    expect(place).to_contain_text("step 1 of")
+    place = open_lesson(page, 1)
+    reveal = page.get_by_role("button", name="Reveal")
     present(page)
     step = 1
     while not reveal.is_visible():
@@ -92,10 +90,7 @@ def test_keys_step_a_lesson_and_reveal_its_question_before_leaving_it(visit, url
 
 def test_s_shares_the_step_and_a_reload_on_another_page_keeps_it(visit, url):
     page = visit(url)
-    page.get_by_role("button", name="Lessons").click()
-    page.get_by_role("button", name="Lesson 1").click()
-    place = page.locator(".e2d-place")
-    expect(place).to_contain_text("step 1 of")
+    place = open_lesson(page, 1)
     present(page)
     press(page, "PageDown")
     expect(place).to_contain_text("step 2 of")
