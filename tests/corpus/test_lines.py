@@ -21,7 +21,7 @@ def test_cr_ends_lines_in_a_file_without_lf():
     assert "cr-line-ends" in noted(corpus)
 
 
-@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", gzip.compress(b"")])
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", gzip.compress(b"", mtime=0)])
 def test_an_empty_file_has_no_lines(data):
     assert read_lines(Upload("a", data)).lines == ()
 
