@@ -1,7 +1,6 @@
 """Windows over a stream, a batch of them beside padded pairs, and what a model made of them."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,13 +9,11 @@ from enc2dec.charts.cells import MAX_CELLS, MAX_COLUMNS, grid, label
 from enc2dec.charts.figure import Figure, figure, line
 from enc2dec.charts.palette import ACCENT, ROLES
 from enc2dec.charts.view import Data, View
+from enc2dec.lab.writing import LanguageModel, Sample
 from enc2dec.pipeline import Pipeline
 from enc2dec.ragged import Ints, Ragged
 from enc2dec.text import percent
 from enc2dec.tokenization import Tokenizer
-
-if TYPE_CHECKING:
-    from enc2dec.lab.language_model import LanguageModel, Sample
 
 BEFORE, AFTER = 12, 150
 """How many tokens of the stream are drawn around the chosen window."""
@@ -43,14 +40,14 @@ def blocks_view(blocks: Blocks, epoch: int, chosen: int, pipe: Pipeline) -> View
     return View("blocks", data)
 
 
-def sample_view(sample: "Sample", tok: Tokenizer) -> View:
+def sample_view(sample: Sample, tok: Tokenizer) -> View:
     tokens = _tokens(np.array(sample.ids), tok)
     for token, chance in zip(tokens, sample.chances, strict=True):
         token |= {"chance": chance, "tip": f"The model gave it {percent(chance)}"}
     return View("sample", {"prompt": sample.prompt, "text": sample.text, "tokens": tokens})
 
 
-def losses_figure(model: "LanguageModel") -> Figure:
+def losses_figure(model: LanguageModel) -> Figure:
     traces = [line("train", list(range(1, len(model.losses) + 1)), model.losses, ROLES["trg"])]
     if model.test_losses:
         steps, losses = zip(*model.test_losses, strict=True)

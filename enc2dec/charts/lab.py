@@ -1,7 +1,6 @@
 """The lab's pictures: twins in training, the batch that one is fed, and a text being decoded."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,15 +8,13 @@ from enc2dec.charts.cells import label
 from enc2dec.charts.view import Data, View
 from enc2dec.checks import Finding
 from enc2dec.lab.codebook import END, PAD, UNK, Codebook
+from enc2dec.lab.decoding import Decoding
 from enc2dec.lab.faults import FAULTS, Experiment, Feed
 from enc2dec.lab.probes import PROBES
 from enc2dec.lab.records import Exam, Run
 from enc2dec.lab.settings import FaultName
 from enc2dec.lab.tasks import Task
 from enc2dec.text import percent, visible
-
-if TYPE_CHECKING:
-    from enc2dec.lab.decoding import Decoding
 
 SAMPLES, CANDIDATES, POINTS = 5, 6, 200
 ROLES = ("pad", "start", "end", "unk")
@@ -75,7 +72,7 @@ def feed_view(experiment: Experiment, feed: Feed, findings: Sequence[Finding]) -
     return View("feed", data)
 
 
-def decoder_view(task: Task, decodings: Mapping[FaultName, "Decoding"]) -> View:
+def decoder_view(task: Task, decodings: Mapping[FaultName, Decoding]) -> View:
     twins = [
         _twin(fault)
         | {

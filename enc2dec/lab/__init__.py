@@ -2,10 +2,11 @@
 
 tasks.py      pairs to learn, from generators.py or a corpus, numbered by a codebook.py
 faults.py     what each fault does to a batch, and checking.py what the batch check says of it
-training.py   a task and its settings.py -> a run (records.py), examined by decoding.py
+training.py   a task and its settings.py -> a run (records.py), whose answers decoding.py spells out
 verdict.py    a faulty run against its healthy twin, with one of probes.py
 
-language_model.py is the decoder-only counterpart, which learns from blocks.
+language_model.py is the decoder-only counterpart, which learns from blocks, and writing.py gives
+its text. Both kinds choose tokens by sampling.py, from the scores of forward.py.
 
 The names below are public. Each is imported when it is first used, since some need torch.
 """

@@ -1,8 +1,7 @@
-"""A tiny language model, trained on what the block loader yields, and the text that it writes."""
+"""A tiny language model, trained on what the block loader yields."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain, islice, repeat
 
 import numpy as np
@@ -10,72 +9,16 @@ import torch
 from torch import Tensor, nn
 
 from enc2dec.batching.blocks import Blocks
-from enc2dec.batching.blocks.stream import decode_stream, encode_stream
-from enc2dec.config import SamplingSettings
 from enc2dec.errors import Enc2DecError
+from enc2dec.lab.forward import Weights
+from enc2dec.lab.writing import LanguageModel, check_count
 from enc2dec.models.decoder import DecoderModel
-from enc2dec.models.sampling import choose, probabilities
 from enc2dec.progress import Progress, silent
-from enc2dec.ragged import Ints
-from enc2dec.text import quoted
-from enc2dec.tokenization import Tokenizer
 
 MAX_STEPS, MAX_STEP_TOKENS, MAX_BLOCK, MAX_SCORES = 5_000, 8_192, 512, 2**26
-MAX_LENGTH = 2_000
 USUAL_STEPS, USUAL_WORK = 400, 4e8
 """Unless told, it takes that many steps, or fewer if they are large: see `_usual_steps`."""
 CHECKS, CHECKED_TOKENS = 10, 4_096
-
-
-@dataclass(frozen=True)
-class Sample:
-    prompt: str
-    """As the model read it."""
-    text: str
-    ids: tuple[int, ...]
-    chances: tuple[float, ...]
-    """The probability that the model gave each token, before any temperature."""
-    skipped: int
-    """Tokens of the prompt that are nowhere in the text, so that the model has no row for them."""
-
-
-@dataclass(frozen=True, eq=False)
-class LanguageModel:
-    network: DecoderModel
-    known: Ints
-    """The id behind each of its rows. An imported vocabulary is mostly tokens that never occur."""
-    tok: Tokenizer
-    block_size: int
-    opening: int
-    """What it continues when there is no prompt: the text's first token."""
-    losses: tuple[float, ...]
-    test_losses: tuple[tuple[int, float], ...]
-    """After so many steps, the loss on the test part's first windows. Empty if it has none."""
-
-    def generate(
-        self, prompt: str = "", length: int = 60, sampling: SamplingSettings | None = None
-    ) -> Sample:
-        """Add one token at a time. Only the last `block_size` are in view, as in training."""
-        _check_count("length", length, MAX_LENGTH)
-        sampling = sampling or SamplingSettings()
-        asked = encode_stream(prompt, self.tok).ids
-        read = asked[np.isin(asked, self.known)]
-        start = read.tolist() or [self.opening]
-        rows, chances = np.searchsorted(self.known, start).tolist(), []
-        generator = torch.Generator().manual_seed(sampling.seed)
-        with torch.no_grad():
-            for _ in range(length):
-                scores = self.network(torch.tensor([rows[-self.block_size :]]))[0, -1]
-                rows.append(int(choose(scores, sampling.method, sampling.temperature, generator)))
-                chances.append(float(probabilities(scores)[rows[-1]]))
-        ids = self.known[rows].tolist()
-        return Sample(
-            decode_stream(start, self.tok),
-            decode_stream(ids, self.tok),
-            tuple(ids[len(start) :]),
-            tuple(chances),
-            len(asked) - len(read),
-        )
 
 
 def train_language_model(
@@ -87,7 +30,7 @@ def train_language_model(
     tokens = size * blocks.settings.batch_size
     _check_size(size, tokens, len(known))
     steps = _usual_steps(tokens, size, len(known)) if steps is None else steps
-    _check_count("steps", steps, MAX_STEPS)
+    check_count("steps", steps, MAX_STEPS)
     tested = []
     if len(blocks.test) > size:
         tested = list(islice(blocks.loader("test"), max(1, CHECKED_TOKENS // tokens)))
@@ -115,7 +58,7 @@ def train_language_model(
                 test_losses.append((step, total / sum(y.numel() for _, y in tested)))
     opening = int(blocks.train.ids[0])
     return LanguageModel(
-        network.eval(), known, blocks.tok, size, opening, tuple(losses), tuple(test_losses)
+        Weights.of(network), known, blocks.tok, size, opening, tuple(losses), tuple(test_losses)
     )
 
 
@@ -134,12 +77,6 @@ def _check_size(block_size: int, tokens: int, vocab_size: int) -> None:
         if count > limit:
             cause = f"the tiny model takes at most {limit:,} {what}, not {count:,}"
             raise Enc2DecError(cause, remedy)
-
-
-def _check_count(name: str, value: object, most: int) -> None:
-    if type(value) is not int or not 1 <= value <= most:
-        remedy = f"It should be a whole number from 1 to {most:,}."
-        raise Enc2DecError(f"{name} cannot be {quoted(value)}", remedy)
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """What a run leaves behind. Reading it needs no torch."""
 
-import pickle
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from enc2dec.lab.codebook import END, UNK
+from enc2dec.lab.forward import Weights
 from enc2dec.lab.settings import LabSettings
 from enc2dec.lab.tasks import Task
 from enc2dec.ragged import Bools
@@ -66,8 +66,8 @@ class Run:
     losses: tuple[float, ...] = field(repr=False)
     """One for each step, as the training loop would print it."""
     exams: tuple[Exam, ...] = field(repr=False)
-    pickled_model: bytes = field(repr=False)
-    """As it was at the last exam."""
+    weights: Weights = field(repr=False)
+    """As they were at the last exam."""
     readings: Readings | None = field(default=None, repr=False)
     """None until the run has finished."""
 
@@ -87,5 +87,7 @@ class Run:
 
     @cached_property
     def model(self) -> "nn.Module":
-        model: nn.Module = pickle.loads(self.pickled_model)
-        return model.eval()
+        from enc2dec.models import build_model
+
+        src, trg = (len(self.weights[f"{side}_embedding.weight"]) for side in ("src", "trg"))
+        return self.weights.load_into(build_model(self.settings.model, src, trg))

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from enc2dec.config.base import Seed, Settings
 from enc2dec.config.model import ModelSettings
+from enc2dec.lab.forward import HEADS
 
 FaultName = Literal[
     "none",
@@ -45,7 +46,7 @@ class LabSettings(Settings):
     @property
     def model(self) -> ModelSettings:
         # No dropout: it would draw from the global random state, and twins would differ by luck.
-        sizes: dict[str, Any] = {"d_model": self.d_model, "d_ff": 2 * self.d_model, "heads": 4}
+        sizes: dict[str, Any] = {"d_model": self.d_model, "d_ff": 2 * self.d_model, "heads": HEADS}
         return ModelSettings(arch=self.arch, encoder_layers=1, decoder_layers=1, dropout=0, **sizes)
 
     def with_fault(self, fault: FaultName) -> Self:

@@ -1,6 +1,5 @@
 """One run: our loader, the fault, and the same training step whose memory we predict."""
 
-import pickle
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,13 +11,15 @@ from torch import Tensor, nn
 
 from enc2dec.batching.loader import Loader
 from enc2dec.errors import Enc2DecError
-from enc2dec.lab.codebook import PAD
-from enc2dec.lab.decoding import answer_all, logits_of
+from enc2dec.lab.codebook import END, PAD, START
+from enc2dec.lab.decoding import most_steps, so_far
 from enc2dec.lab.faults import Experiment, Feed
-from enc2dec.lab.records import MORE_PADDING, Exam, Readings, Run
+from enc2dec.lab.forward import Weights
+from enc2dec.lab.records import MORE_PADDING, Answer, Exam, Readings, Run
 from enc2dec.lab.settings import LabSettings
 from enc2dec.lab.tasks import Task
 from enc2dec.models import Trainer, build_model
+from enc2dec.ragged import Ints
 from enc2dec.text import quoted
 
 EXAMS = 10
@@ -49,11 +50,11 @@ def training(task: Task, settings: LabSettings) -> Iterator[Run]:
         due = step == 1 or step * EXAMS // steps > (step - 1) * EXAMS // steps
         if due:
             exams += (Exam.marked(task, step, answer_all(model.eval(), experiment, held_out.src)),)
-            pickled = pickle.dumps(model.train())
+            weights = Weights.of(model.train())
         if step < steps and (due or step % STEPS_BETWEEN_REPORTS == 0):
-            yield Run(settings, tuple(losses), exams, pickled)
+            yield Run(settings, tuple(losses), exams, weights)
     readings = _take_readings(model.eval(), experiment, exams[-1])
-    yield Run(settings, tuple(losses), exams, pickled, readings)
+    yield Run(settings, tuple(losses), exams, weights, readings)
 
 
 def _pace(step: int, steps: int) -> float:
@@ -64,6 +65,35 @@ def _pace(step: int, steps: int) -> float:
     """
     done = step / (steps + 1)
     return round(min(10 * done, 1.0, 2 * (1 - done)), 6)
+
+
+def logits_of(model: nn.Module, feed: Feed) -> Tensor:
+    # torch's masks say the opposite of ours: True means "ignore".
+    src_padding = torch.from_numpy(~feed.src_mask)
+    logits: Tensor = model(
+        torch.from_numpy(feed.src),
+        torch.from_numpy(feed.trg_in),
+        src_key_padding_mask=src_padding,
+        memory_key_padding_mask=src_padding,
+        tgt_key_padding_mask=torch.from_numpy(~feed.trg_mask),
+        tgt_mask=torch.from_numpy(~feed.causal_mask),
+    )
+    return logits
+
+
+@torch.no_grad()
+def answer_all(model: nn.Module, experiment: Experiment, src: Ints) -> list[Answer]:
+    """Decode padded sources by argmax. A row leaves the batch once it has written <end>."""
+    answers: list[Answer] = [()] * len(src)
+    rows, written = np.arange(len(src)), np.full((len(src), 1), START)
+    for _ in range(most_steps(experiment.task)):
+        chosen = logits_of(model, so_far(experiment, src[rows], written))[:, -1].argmax(-1).numpy()
+        for row, token in zip(rows.tolist(), chosen.tolist(), strict=True):
+            answers[row] += (token,)
+        rows, written = rows[chosen != END], np.column_stack([written, chosen])[chosen != END]
+        if not len(rows):
+            break
+    return answers
 
 
 def _loss(model: nn.Module, feed: Feed) -> Tensor:

@@ -62,20 +62,30 @@ class Bench:
 
     def check(self) -> Findings | None:
         """None while an upload is being read."""
-        if (given := _read_upload(self.upload) if self.upload else _read_paste(self.text)) is None:
-            return None
+        if self.upload:
+            given = _read_upload(self.upload)
+            return given and self._examine(given)
+        _admit_paste(self.text)
+
+        def check_paste() -> Findings:
+            return self._examine(identify(parse_printed(self.text), {}))
+
+        if self.app_tokenizers:
+            return check_paste()
+        return background.remember(("paste", self.text, *self.options.items()), check_paste)
+
+    def _examine(self, given: Given) -> Findings:
         pipe = visitor().pipe
         both: dict[str, Any] = {"tokenizer": pipe.trg_tok, "src_tokenizer": pipe.src_tok}
         options = Options.of(self.options | (both if self.app_tokenizers else {}))
         return examine(Subject.of(given, options))
 
 
-def _read_paste(text: str) -> Given:
+def _admit_paste(text: str) -> None:
     background.stop()
     if not is_local():
         cap = caps.CAPS.pasted_characters
         caps.check("the paste", len(text), cap, "characters", "Print fewer rows")
-    return identify(parse_printed(text), {})
 
 
 def _read_upload(upload: Upload) -> Given | None:

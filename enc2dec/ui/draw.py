@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly.io
 import streamlit as st
@@ -89,7 +89,18 @@ def open_line(line: Any) -> None:
     st.session_state.go_home = True
 
 
-def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) -> None:
+class Packed(NamedTuple):
+    """A view as it is sent. It is far cheaper to keep than its data."""
+
+    name: str
+    json: bytes
+
+    @classmethod
+    def of(cls, picture: "View | Packed") -> "Packed":
+        return picture if isinstance(picture, Packed) else cls(picture.name, _as_json(picture.data))
+
+
+def view(picture: View | Packed, key: str, on_pick: Callable[[Any], None] = open_line) -> None:
     """Mount a view. What it emits is a line number, unless `on_pick` says otherwise."""
 
     def picked() -> None:
@@ -97,7 +108,8 @@ def view(picture: View, key: str, on_pick: Callable[[Any], None] = open_line) ->
             on_pick(value)
 
     # As bytes: given anything else, Streamlit imports pandas to look for data frames in it.
-    _component(picture.name)(key=key, data=_as_json(picture.data), on_picked_change=picked)
+    name, data = Packed.of(picture)
+    _component(name)(key=key, data=data, on_picked_change=picked)
 
 
 @cache

@@ -90,8 +90,8 @@ def _qr_code(link: str) -> str:
     import segno
 
     # A link is compressed, so it looks random under any mask. Trying all eight is most of the work.
-    image = segno.make_qr(link, error="L", mask=0).png_data_uri(scale=8)
-    style = "display: block; width: min(100%, 46vh); margin: auto"
+    image = segno.make_qr(link, error="L", mask=0).png_data_uri()
+    style = "display: block; width: min(100%, 46vh); margin: auto; image-rendering: pixelated"
     return f'<img src="{image}" alt="This link as a QR code" style="{style}">'
 
 

@@ -17,7 +17,7 @@ from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState, SessionState
 from streamlit.testing.v1 import AppTest
 
-from enc2dec.ui.serving import shortcuts
+from enc2dec.ui.serving import sending, shortcuts
 from enc2dec.ui.serving.turns import Turns, step_aside
 
 
@@ -26,7 +26,7 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
     monkeypatch.setattr(
         AppSession, "_call_soon_on_event_loop", lambda *given: wakes.append(at_once(*given))
     )
-    shortcuts._hand_over_in_batches()
+    sending._hand_over_in_batches()
 
     class Session:
         send = AppSession._call_soon_on_event_loop
@@ -39,7 +39,7 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
             for number in range(600):
                 session.send(lambda number=number: done.append(number))
                 if number % 200 == 0:
-                    time.sleep(2 * shortcuts.BATCH_SECONDS)
+                    time.sleep(2 * sending.BATCH_SECONDS)
             session.send(finished.set)
 
         Thread(target=page).start()

@@ -18,12 +18,12 @@ from enc2dec.lab.decoding import decode
 from enc2dec.lab.faults import FAULTS, Experiment
 from enc2dec.lab.probes import PROBES
 from enc2dec.lab.records import Exam
+from enc2dec.lab.sampling import choose
 from enc2dec.lab.settings import LabSettings
 from enc2dec.lab.tasks import GENERATORS, corpus_task, make_task
 from enc2dec.lab.training import train, training
 from enc2dec.lab.verdict import judge
 from enc2dec.models import batch_loss, build_model
-from enc2dec.models.sampling import choose
 
 QUICK = LabSettings(steps=35, d_model=32, learning_rate=0.015)
 LEARNT = 130
@@ -157,10 +157,9 @@ def test_draws_follow_their_seed_even_in_threads_that_share_a_run():
 
 @pytest.mark.parametrize(("temperature", "odds"), [(1, [1, 2, 7]), (0.5, [1, 4, 49])])
 def test_tokens_are_drawn_as_often_as_their_probability(temperature, odds):
-    logits = torch.tensor([0.1, 0.2, 0.7]).log().expand(100, 200, 3)
-    drawn = choose(logits, "probability", temperature, torch.Generator().manual_seed(0))
-    assert drawn.shape == (100, 200)
-    shares = np.bincount(drawn.flatten()) / drawn.numel()
+    sampling = SamplingSettings(method="probability", temperature=temperature)
+    scores, rng = np.log([0.1, 0.2, 0.7]), np.random.default_rng(0)
+    shares = np.bincount([choose(scores, sampling, rng) for _ in range(20_000)]) / 20_000
     assert shares == pytest.approx(np.divide(odds, sum(odds)), abs=0.01)
 
 
@@ -174,7 +173,7 @@ def test_tokens_are_drawn_as_often_as_their_probability(temperature, odds):
         (lambda: LabSettings(fault="shift"), "no-shift"),
         (lambda: train("numbers"), "is not a task.*make_task"),
         (lambda: make_task("sums"), "numbers, dates, reversal"),
-        (lambda: choose(torch.zeros(2), "probability", 0), "temperature"),
+        (lambda: SamplingSettings(method="probability", temperature=0), "temperature"),
     ],
 )
 def test_bad_input_is_refused(call, message):

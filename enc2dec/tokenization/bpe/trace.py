@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from enc2dec.jit import in_threads, kernel_for
-from enc2dec.ragged import Ints, Ragged
+from enc2dec.ragged import Ints, Ragged, narrowed
 from enc2dec.tokenization.bpe.spelling import Spelled
 
 RIVALS = 6
@@ -43,8 +43,9 @@ class Trace:
     @classmethod
     def from_ranks(cls, start: Spelled, top: Ints, replacements: Ints, swallowed_at: Ints) -> Self:
         """`top` is [merges, 1 + RIVALS, 3]: each step's best pairs as (left, right, count)."""
-        winners = (top[:, 0, :2], top[:, 0, 2], replacements)
-        return cls(start.alphabet, start.counts, start.words, *winners, top[:, 1:], swallowed_at)
+        winners = (top[:, 0, :2].copy(), top[:, 0, 2].copy(), replacements)
+        rivals = narrowed(top[:, 1:])
+        return cls(start.alphabet, start.counts, start.words, *winners, rivals, swallowed_at)
 
     def __len__(self) -> int:
         return len(self.pairs)

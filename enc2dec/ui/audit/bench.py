@@ -1,5 +1,6 @@
 """What a visitor is auditing, and getting its report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -80,8 +81,13 @@ class Audit:
     report: Report
     key: Any
 
-    def draw(self, picture: View, key: str) -> None:
+    def draw(self, picture: View | draw.Packed, key: str) -> None:
         draw.view(picture, key, self._open)
+
+    def draw_report(self, view: Callable[[Report, Corpus], View], key: str) -> None:
+        """A view that the report alone decides."""
+        make = partial(view, self.report, self.corpus)
+        self.draw(background.remember_view((key, self.key), make), key)
 
     def _open(self, line: Any) -> None:
         """Home knows only the app's corpus, so a pair of any other goes there as if typed."""

@@ -20,7 +20,7 @@ ONE_SIDE = "One text file has no translations, so there is nothing to score or t
 def findings_tab(audit: Audit) -> None:
     report, corpus = audit.report, audit.corpus
     draw.takeaway(f"{corpus.name}: {verdict(report, corpus)}")
-    audit.draw(findings_view(report, corpus), "audit_findings")
+    audit.draw_report(findings_view, "audit_findings")
     if bench().subject == "example":
         draw.say(
             "These faults were put into a copy of the built-in sample on purpose, from a fixed "
@@ -47,7 +47,7 @@ def scores_tab(audit: Audit) -> None:
         f"Flagged as bad translations: {flagged:,} of {counted(len(corpus), 'pair')} "
         f"({percent(flagged / len(corpus))})."
     )
-    audit.draw(scores_view(report, corpus), "audit_scores")
+    audit.draw_report(scores_view, "audit_scores")
     draw.say(f"{SCORES} {sampling(report)}".rstrip())
     show_code(
         "order = report.scores.argsort(kind='stable')",
@@ -64,7 +64,7 @@ def slips_tab(audit: Audit) -> None:
         others = len(report.slips) - 1
         more = f" With {counted(others, 'other slip')}, that" if others else " That"
         draw.takeaway(f"{describe(longest)}.{more} puts {counted(rows, 'pair')} out of step.")
-        audit.draw(slips_view(report, corpus), "audit_slips")
+        audit.draw_report(slips_view, "audit_slips")
     else:
         none = f"No slip was found in {counted(len(corpus), 'pair')}."
         example = partial(setattr, bench(), "subject", "example")

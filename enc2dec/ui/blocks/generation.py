@@ -2,21 +2,19 @@
 
 from functools import partial
 from statistics import fmean
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import streamlit as st
 
 from enc2dec.charts.blocks import losses_figure, sample_view
 from enc2dec.config.sampling import Method
 from enc2dec.errors import Enc2DecError
+from enc2dec.lab.writing import LanguageModel
 from enc2dec.text import counted
 from enc2dec.ui import controls, draw, state
 from enc2dec.ui.blocks import work
 from enc2dec.ui.blocks.text import Subject
 from enc2dec.ui.work import background
-
-if TYPE_CHECKING:
-    from enc2dec.lab.language_model import LanguageModel
 
 LENGTH, LONGEST_PROMPT, LAST_STEPS = 80, 500, 10
 TEMPERATURES = (0.2, 0.5, 0.7, 1.0, 1.5, 2.0)
@@ -35,7 +33,7 @@ def section(subject: Subject) -> list[str]:
         )
         return []
     name = "A tiny decoder"
-    task = background.Task(key, partial(work.train, subject.blocks))
+    task = background.Task(key, partial(work.train, subject.blocks), torch=True)
     model = background.gather({name: task}, None, not asked).get(name)
     st.session_state.blocks_trained = key
     if isinstance(model, Enc2DecError):
@@ -46,7 +44,7 @@ def section(subject: Subject) -> list[str]:
     return []
 
 
-def _write(model: "LanguageModel", key: object) -> list[str]:
+def _write(model: LanguageModel, key: object) -> list[str]:
     sampling = state.pipeline().config.sampling
     tested = f", and {model.test_losses[-1][1]:.2f} on held-out text" if model.test_losses else ""
     draw.takeaway(

@@ -4,7 +4,7 @@ Settings can come from an upload too, so no path or Python that they name is eve
 """
 
 import hashlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
@@ -52,7 +52,7 @@ class Unfinished(Exception):
 def subject(pipe: Pipeline) -> Subject:
     settings = pipe.config.blocks.replace(**UNOPENED)
     upload: Upload | None = st.session_state.get("blocks_upload")
-    text, code = _uploaded(upload, settings) if upload else _target_side(pipe)
+    text, code = _uploaded(upload, settings) if upload else _target_side(pipe.corpus)
     side, corpus = pipe.side("trg"), None if upload else pipe.corpus
     tok, wanted, share = side.tok, pipe.config.tokenizer, settings.test_share
     if not side.brought:  # one run serves every vocabulary size
@@ -67,7 +67,7 @@ def subject(pipe: Pipeline) -> Subject:
 
 def _step(name: str, key: Hashable, run: Callable[[Progress], T], corpus: Corpus | None) -> T:
     """A finished step is kept here, since asking for it again would stop a later one's job."""
-    kept: dict[str, tuple[Hashable, T]] = st.session_state.setdefault("blocks_steps", {})
+    kept: dict[str, tuple[Hashable, T]] = background.steps()
     if name not in kept or kept[name][0] != key:
         done = background.gather({name: background.Task(key, run)}, corpus).get(name)
         if done is None:
@@ -100,8 +100,11 @@ def upload_panel() -> None:
             )
 
 
-def _target_side(pipe: Pipeline) -> tuple[Text, tuple[str, ...]]:
-    lines = pipe.corpus.trg
+def _target_side(corpus: Corpus) -> tuple[Text, tuple[str, ...]]:
+    return background.remember(("target side", corpus.digest), partial(_join, corpus.trg))
+
+
+def _join(lines: Sequence[str]) -> tuple[Text, tuple[str, ...]]:
     ends = np.cumsum([len(line) + 1 for line in lines[:INLINE_CHARACTERS]])
     count = int(np.searchsorted(ends, INLINE_CHARACTERS)) + 1
     whole = read_text(lines[:count], name="the corpus's target side")

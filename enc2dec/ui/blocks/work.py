@@ -1,15 +1,12 @@
 """The tab's jobs. Their process imports this, so it imports no Streamlit."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from enc2dec.batching.blocks import Blocks
 from enc2dec.batching.blocks.text import Text, read_text
 from enc2dec.corpus.upload import Upload
+from enc2dec.lab.writing import LanguageModel
 from enc2dec.progress import Progress
-
-if TYPE_CHECKING:
-    from enc2dec.lab.language_model import LanguageModel
 
 
 def read_start(upload: Upload, encoding: str | None, characters: int, progress: Progress) -> Text:
@@ -18,7 +15,7 @@ def read_start(upload: Upload, encoding: str | None, characters: int, progress: 
     return replace(text, content=text.content[:characters])
 
 
-def train(blocks: Blocks, progress: Progress) -> "LanguageModel":
+def train(blocks: Blocks, progress: Progress) -> LanguageModel:
     from enc2dec.lab.language_model import train_language_model  # torch loads only in the job
 
     return train_language_model(blocks, progress)

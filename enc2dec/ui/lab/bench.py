@@ -15,6 +15,7 @@ from enc2dec.lab.faults import Experiment
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName, LabSettings
 from enc2dec.lab.tasks import Task, encoded_task, make_task
+from enc2dec.ui.draw import Packed
 from enc2dec.ui.lab.work import train_on_one_core
 from enc2dec.ui.state import visitor
 from enc2dec.ui.work import background
@@ -74,16 +75,15 @@ class Bench:
                 self.error = error
         return runs
 
-    def feed_view(self) -> View:
+    def feed_view(self) -> Packed:
         """The first batch, with what the batch check finds in it."""
 
         def make() -> View:
             feed = self.experiment.first_batch()
             return feed_view(self.experiment, feed, check_feed(feed))
 
-        return background.remember(
-            ("feed", self.experiment.task.key, self.experiment.settings), make
-        )
+        key = ("feed", self.experiment.task.key, self.experiment.settings)
+        return background.remember_view(key, make)
 
     def _key(self, fault: FaultName) -> Hashable:
         return self.experiment.task.key, self.twins[fault]

@@ -10,6 +10,7 @@ import streamlit as st
 
 from enc2dec.charts.lab import SAMPLES, decoder_view
 from enc2dec.errors import Enc2DecError
+from enc2dec.lab.decoding import decode
 from enc2dec.lab.records import Run
 from enc2dec.lab.settings import FaultName
 from enc2dec.lab.tasks import MAX_CHARACTERS, Task
@@ -28,8 +29,6 @@ def stepper(task: Task, runs: Mapping[FaultName, Run]) -> str | None:
         draw.say("Once a model has trained, type a text here and watch it choose each token.")
         return None
     text, sampling = _controls(task), visitor().config.sampling
-    from enc2dec.lab.decoding import decode
-
     try:
         decodings = {
             fault: background.remember(

@@ -119,7 +119,7 @@ def _measure(pipe: Pipeline, suggested: int) -> None:
             "error",
         )
         return
-    task = background.Task(("step", *step), partial(run_step, *step))
+    task = background.Task(("step", *step), partial(run_step, *step), torch=True)
     measured = background.gather({"Measuring": task}, None, retry=asked).get("Measuring")
     if isinstance(measured, Enc2DecError):
         draw.say(f"Not measured: {measured}", "error")

@@ -14,7 +14,7 @@ from streamlit import runtime
 from enc2dec.errors import Enc2DecError
 from enc2dec.text import byte_size
 from enc2dec.ui import opening
-from enc2dec.ui.serving import hosting, sessions, shortcuts, tuning
+from enc2dec.ui.serving import hosting, sending, sessions, tuning
 from enc2dec.ui.serving.caps import CAPS, confine_reading
 from enc2dec.ui.work.jobs import Job
 from enc2dec.ui.work.worker import rehearse
@@ -38,7 +38,7 @@ def prepare() -> list[Middleware]:
         opening.start()  # the teacher's corpus is read before the guests' limit applies
         confine_reading()
         tuning.preload()
-    return [Middleware(_Sweeper), Middleware(shortcuts.SendFirst)]
+    return [Middleware(_Sweeper), Middleware(sending.SendFirst)]
 
 
 class _Sweeper:

@@ -3,59 +3,29 @@
 These reach into Streamlit. Each does nothing if what it replaces is no longer there.
 """
 
-import asyncio
 import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from threading import Lock
 from typing import Any
 
 import streamlit as st
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from enc2dec.ui.serving.turns import Turns
 
-BATCH_SECONDS = 0.02
-QUIET_SECONDS = 0.001
 LATE_SECONDS = 10
 """What was typed as a page was left can arrive after its widget has gone."""
 
 
 def install() -> None:
     _take_turns()
-    _hand_over_in_batches()
     _look_up_one_key()
     _read_options_without_a_lock()
     _describe_the_theme_once()
     _forget_widgets_that_have_gone()
     _answer_every_upload()
-
-
-class SendFirst:
-    """Middleware that lets finished work leave before more is done.
-
-    With pages running, each message would wait for the GIL several times, and an answer is fifty.
-    """
-
-    last_sent = 0.0
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def noted(message: Message) -> None:
-            SendFirst.last_sent = time.monotonic()
-            await send(message)
-
-        await self._app(scope, receive, noted if scope["type"] == "websocket" else send)
-
-    @staticmethod
-    def give_way() -> None:
-        while time.monotonic() - SendFirst.last_sent < QUIET_SECONDS:
-            time.sleep(QUIET_SECONDS)
 
 
 def _take_turns() -> None:
@@ -71,46 +41,6 @@ def _take_turns() -> None:
             run(runner)
 
     ScriptRunner._run_script_thread = in_turn  # type: ignore[assignment]
-
-
-def _hand_over_in_batches() -> None:
-    """A page wakes the event loop for every element, and the two threads then swap the GIL."""
-    from streamlit.runtime.app_session import AppSession
-
-    if not (at_once := getattr(AppSession, "_call_soon_on_event_loop", None)):
-        return
-
-    def soon(session: Any, callback: Callable[[], None]) -> None:
-        batch = vars(session).setdefault("_batch", _Batch())
-        if batch.add(callback):
-            at_once(session, batch.run_later)
-        SendFirst.give_way()
-
-    AppSession._call_soon_on_event_loop = soon  # type: ignore[assignment]
-
-
-class _Batch:
-    """One session's calls on their way to the event loop, in order."""
-
-    def __init__(self) -> None:
-        self._calls: list[Callable[[], None]] = []
-        self._lock = Lock()
-
-    def add(self, call: Callable[[], None]) -> bool:
-        """Returns whether it is the first, for which the loop must be woken."""
-        with self._lock:
-            self._calls.append(call)
-            return len(self._calls) == 1
-
-    def run_later(self) -> None:
-        asyncio.get_running_loop().call_later(BATCH_SECONDS, self._run)
-
-    def _run(self) -> None:
-        with self._lock:
-            calls, self._calls = self._calls, []
-        loop = asyncio.get_running_loop()
-        for call in calls:
-            loop.call_soon(call)  # each by itself, so that one that fails does not lose the rest
 
 
 class _Uncopied:

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 
 from enc2dec import ui
-from enc2dec.ui.serving import shortcuts
+from enc2dec.ui.serving import sending, shortcuts
 
 M_ARENA_MAX = -8
 YOUNG_OBJECTS = 5_000
@@ -20,6 +20,7 @@ def tune() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     _share_one_heap()
     shortcuts.install()
+    sending.install()
 
 
 def preload() -> None:
@@ -27,12 +28,9 @@ def preload() -> None:
 
     What is frozen is never freed, so this must come before the first visitor.
     """
-    import torch  # the lab decodes in this process, and in mid-class this would stall everybody
-
     from enc2dec.lab.tasks import GENERATORS, make_task
     from enc2dec.tokenization.word import ask_nltk
 
-    torch.set_num_threads(1)
     ask_nltk("")
     for module in pkgutil.walk_packages(ui.__path__, f"{ui.__name__}."):
         import_module(module.name)

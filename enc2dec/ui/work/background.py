@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from enc2dec.charts.view import View
 from enc2dec.corpus import Corpus
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress, silent
@@ -19,7 +20,7 @@ from enc2dec.ui.serving.sessions import admit
 from enc2dec.ui.wishes import INLINE_CHARACTERS
 from enc2dec.ui.work.cache import results
 from enc2dec.ui.work.jobs import Job
-from enc2dec.ui.work.shared_jobs import Watcher, Working, chores
+from enc2dec.ui.work.shared_jobs import Watcher, Working, chores, torch_chores
 
 T = TypeVar("T")
 
@@ -29,6 +30,8 @@ class Task(Generic[T]):
     key: Hashable
     run: Callable[[Progress], T]
     """It must be picklable."""
+    torch: bool = False
+    """Whether it loads PyTorch. If so, it goes to the lab's workers, which have it already."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,7 @@ class _Desk:
     """Keeps the page's results alive, however many other visitors push through the cache."""
     failed: dict[Hashable, _Outcome] = field(default_factory=dict)
     """An error may name a file, or come of a full server, so it is not for other visitors."""
+    steps: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
     paused: bool = False
     chore: Watcher = field(default_factory=lambda: Watcher(chores))
     watcher: Watcher = field(default_factory=Watcher)
@@ -64,6 +68,7 @@ class _Desk:
         try:
             if inline:
                 return results.get(task.key, lambda: _Outcome(task.run(silent)))
+            self.chore.turn_to(torch_chores if task.torch else chores)
             value = self.chore.result(task.key, task.run)
             if isinstance(value, Corpus):  # a visitor's own file, which nobody else will ask for
                 return _Outcome(admit(value))
@@ -121,6 +126,10 @@ def remember(key: Hashable, make: Callable[[], T]) -> T:
     return value
 
 
+def remember_view(key: Hashable, make: Callable[[], View]) -> draw.Packed:
+    return remember(key, lambda: draw.Packed.of(make()))
+
+
 def find(key: Hashable) -> Any:
     """What a task with this key gave, if that is still known."""
     outcome = results.find(key)
@@ -136,6 +145,19 @@ def stop() -> None:
     """End this visitor's jobs, because what they were for is no longer on screen."""
     _desk().halt()
     watcher().stop()
+
+
+def steps() -> dict[str, tuple[Hashable, Any]]:
+    """Where a page may keep a finished step, with its key, until the visitor leaves the page."""
+    return _desk().steps
+
+
+def leave_page() -> None:
+    """A class visits every page, and what each kept would add up."""
+    stop()
+    desk = _desk()
+    desk.held, desk.steps = [], {}
+    desk.watcher.forget_unfinished()
 
 
 def _desk() -> _Desk:

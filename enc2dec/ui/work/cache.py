@@ -11,7 +11,7 @@ from enc2dec.progress import Progress
 from enc2dec.stages import Stages
 from enc2dec.ui.serving.caps import CAPS
 from enc2dec.ui.serving.hosting import is_local
-from enc2dec.ui.work.footprint import parts
+from enc2dec.ui.work.footprint import SMALL_BYTES, parts
 
 T = TypeVar("T")
 
@@ -22,13 +22,16 @@ class Cache(Stages):
     def __init__(self, recent: int, share: float) -> None:
         super().__init__(recent=recent)
         self.bytes, self._share = 0, share
-        self._parts: dict[Hashable, dict[int, int]] = {}
-        self._users: Counter[int] = Counter()
-        self._sizes: dict[int, int] = {}
+        self._parts: dict[Hashable, list[Hashable]] = {}
+        self._users: Counter[Hashable] = Counter()
+        self._sizes: dict[Hashable, int] = {}
 
     def _keep(self, key: Hashable, result: Any) -> None:
         if key not in self._recent:
-            self._parts[key] = found = parts(key) | parts(result)
+            every = parts([key, result])
+            found: dict[Hashable, int] = {p: n for p, n in every.items() if n > SMALL_BYTES}
+            found[object()] = sum(every.values()) - sum(found.values())  # all its small parts
+            self._parts[key] = list(found)
             for part, size in found.items():
                 if not self._users[part]:
                     self._sizes[part] = size

@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Container
 from types import FunctionType, MethodType, ModuleType
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -40,7 +41,12 @@ def _walk(waiting: list[object], known: Container[int]) -> dict[int, int]:
     found: dict[int, int] = {}
     while waiting:
         item = waiting.pop()
-        if id(item) in found or id(item) in known or isinstance(item, _NOT_OWNED):
+        if id(item) in found or id(item) in known:
+            continue
+        if type(item) in _PLAIN:
+            found[id(item)] = sys.getsizeof(item)
+            continue
+        if isinstance(item, _NOT_OWNED):
             continue
         if isinstance(item, _SETTLED):
             found |= _remembered(item)
@@ -68,9 +74,9 @@ def _open(item: object) -> tuple[int, list[object]]:
     """Its own size, and what it refers to."""
     if isinstance(item, np.ndarray):
         return (item.nbytes, []) if item.base is None else (0, [item.base])
-    if type(item).__module__.startswith("torch") and hasattr(item, "nbytes"):
-        return item.nbytes, []
-    return sys.getsizeof(item), [] if type(item) in _PLAIN else gc.get_referents(item)
+    if type(item).__name__ == "SentencePieceProcessor":  # in C++, about 1.5 times its file
+        return len(cast(Any, item).serialized_model_proto()) * 3 // 2, []
+    return sys.getsizeof(item), gc.get_referents(item)
 
 
 def _sample(items: list[object]) -> list[object]:

@@ -4,6 +4,7 @@ A thread inside numba cannot be stopped. And `multiprocessing` would start by im
 which under Streamlit is whichever page ran last. So each job is a plain subprocess.
 """
 
+import math
 import pickle
 import time
 from collections.abc import Callable, Hashable
@@ -18,10 +19,13 @@ from enc2dec.text import byte_size
 from enc2dec.ui.serving.caps import AT_HOME, CAPS, MIB
 from enc2dec.ui.serving.hosting import is_local
 from enc2dec.ui.work.pool import Pool, Ticket, Worker, dismiss, resident_bytes
+from enc2dec.ui.work.worker import QUIT
 
 MAX_RUNNING = 2
 SECONDS_BETWEEN_CHECKS = 0.1
 GRACE_SECONDS = 3
+LOADING_SECONDS = 30
+"""A job that is asked to quit cannot while it imports torch, which its successor will need too."""
 usual_pool = Pool(MAX_RUNNING, linger=1800, idle_bytes=350 * MIB)
 
 
@@ -45,7 +49,9 @@ class Job:
         self.finished = Event()
         self._outcome: tuple[str, Any] | None = None
         self._process: Worker | None = None
-        self._stopped = self._abandoned = False
+        self._stopped = self._listening = False
+        self._patient, self._abandoned = pool.patient, math.inf
+        """When nobody wanted it any more."""
         self._lock, self._guest = Lock(), not (trusted or is_local())
         ticket = Ticket(partial(self._run, task, pool), self._guest, owner)
         self._withdraw: Callable[[], bool] | None = partial(pool.withdraw, ticket)
@@ -66,9 +72,9 @@ class Job:
         return self.finished.is_set() and (self._outcome is None or self._outcome[0] == "error")
 
     def abandon(self) -> None:
-        """Stop it. But a guest's that has only just begun may end first, which saves its worker."""
+        """Stop it. But a guest's gets a moment to end by itself, which saves its worker."""
         if self._guest and self._process:
-            self._abandoned = True
+            self._abandoned = time.monotonic()
         else:
             self.stop()
 
@@ -103,7 +109,7 @@ class Job:
         began = time.monotonic()
         while not self.finished.wait(SECONDS_BETWEEN_CHECKS):
             age = time.monotonic() - began
-            if self._abandoned and age > GRACE_SECONDS:
+            if self._abandoned < math.inf and self._is_past_saving(age):
                 return self.stop()
             if age > CAPS.job_seconds:
                 cap = f"{CAPS.job_seconds} seconds"
@@ -116,6 +122,14 @@ class Job:
             self._outcome = self._outcome or ("error", error)
             return self.stop()
 
+    def _is_past_saving(self, age: float) -> bool:
+        if not (self._patient and QUIT):
+            return age > GRACE_SECONDS
+        with self._lock:
+            if self._process and self._listening:
+                self._process.send_signal(QUIT)
+        return age > LOADING_SECONDS and time.monotonic() - self._abandoned > GRACE_SECONDS
+
     def _converse(self, process: Worker, task: object) -> None:
         assert process.stdin is not None
         assert process.stdout is not None
@@ -124,6 +138,7 @@ class Job:
         process.stdin.write(pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
         process.stdin.flush()
         while (message := pickle.load(process.stdout))[0] in ("progress", "partial"):
+            self._listening = True  # the signal would end a worker that has not yet started up
             if message[0] == "progress":
                 self.status = message[1]
             else:

@@ -43,7 +43,7 @@ class Pool:
     def __init__(
         self, size: int, patient: bool = False, linger: float = 0, idle_bytes: int = 2**30
     ) -> None:
-        self._size, self._patient = size, patient
+        self._size, self.patient = size, patient
         self._linger, self._idle_bytes = linger, idle_bytes
         self._waiting: list[Ticket] = []
         self._running: list[Ticket] = []
@@ -87,9 +87,9 @@ class Pool:
         # It must find the same enc2dec as we did, installed or not, and none in the current folder.
         env = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         env |= _ONE_CORE_AND_NO_GPU if guest else {}
-        niceness = str(NICENESS * (self._patient + guest))
+        niceness = str(NICENESS * (self.patient + guest))
         command = [sys.executable, "-P", "-m", "enc2dec.ui.work.worker", niceness]
-        command += ["--guest"] * guest + ["--compiled"] * (guest and not self._patient)
+        command += ["--guest"] * guest + ["--compiled"] * (guest and not self.patient)
         setup = (command, Path.cwd(), {k: v for k, v in env.items() if k.startswith(_OURS)})
         with self._lock:
             while self._idle:

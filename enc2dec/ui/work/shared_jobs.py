@@ -18,6 +18,7 @@ from enc2dec.ui.work.jobs import Job, usual_pool
 from enc2dec.ui.work.pool import Pool
 
 LINGER_SECONDS = 300
+LAB_SLOTS = 4
 
 T = TypeVar("T")
 Work = Callable[[Progress], Any]
@@ -38,7 +39,7 @@ class Board:
     """At most `running` jobs at once, `waiting` more in line, and `kept` finished ones."""
 
     def __init__(
-        self, running: int = 4, waiting: int = 28, kept: int = 32, pool: Pool | None = None
+        self, running: int = LAB_SLOTS, waiting: int = 28, kept: int = 32, pool: Pool | None = None
     ) -> None:
         self._pool = pool or Pool(running, patient=True, linger=LINGER_SECONDS)
         self._room, self._kept = running + waiting, kept
@@ -77,8 +78,10 @@ class Board:
 
 chores = Board(waiting=252, kept=0, pool=usual_pool)
 """Reading, tokenizers, audits and the like. Their results go on to a cache."""
-runs = Board()
+_lab_pool = Pool(LAB_SLOTS, patient=True, linger=LINGER_SECONDS)
+runs = Board(pool=_lab_pool)
 """The lab's runs. They have a pool of their own, so that no tokenizer waits for one to end."""
+torch_chores = Board(kept=0, pool=_lab_pool)
 
 
 class Watcher:
@@ -88,6 +91,7 @@ class Watcher:
         self.board = board
         self.jobs: dict[Hashable, Job] = {}
         self._frozen: dict[Hashable, Any] = {}
+        self._whole: set[Hashable] = set()
 
     @property
     def job(self) -> Job | None:
@@ -97,6 +101,11 @@ class Watcher:
     @property
     def busy(self) -> bool:
         return not all(job.finished.is_set() for job in self.jobs.values())
+
+    def turn_to(self, board: Board) -> None:
+        if board is not self.board:
+            self.stop()
+            self.board = board
 
     def start(self, work: Mapping[Hashable, Work]) -> None:
         if session := sessions.current():
@@ -124,7 +133,11 @@ class Watcher:
         """Keep what has been seen so far. A job ends only if nobody else is watching it."""
         if self.jobs:
             self._frozen = {k: job.latest for k, job in self.jobs.items() if job.latest is not None}
+            self._whole = {key for key, job in self.jobs.items() if job.finished.is_set()}
             self.jobs = self.board.watch(self, {})
+
+    def forget_unfinished(self) -> None:
+        self._frozen = {key: seen for key, seen in self._frozen.items() if key in self._whole}
 
     def latest(self, key: Hashable) -> Any:
         """The newest that is known of a job, or None. It raises the error of one that failed."""

@@ -2,8 +2,10 @@
 
 import os
 import pickle
+import signal
 import sys
 import time
+from contextlib import suppress
 from importlib import import_module
 from types import GeneratorType
 
@@ -11,19 +13,31 @@ from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
 
 SECONDS_BETWEEN_REPORTS = 0.1
+QUIT: signal.Signals | None = getattr(signal, "SIGUSR1", None)
+"""Asks a job to end at its next report, so that the worker lives on. Windows has none to spare."""
 
 
 def main() -> None:
     channel, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not reach the channel
-    reported = 0.0
+    reported, unwanted = 0.0, False
+
+    def note_unwanted(*_: object) -> None:
+        nonlocal unwanted
+        unwanted = True
+
+    if QUIT:
+        signal.signal(QUIT, note_unwanted)
     if hasattr(os, "nice"):
         os.nice(int(sys.argv[1]))
     if "--guest" in sys.argv:
         _confine()
+        _give_way()
     if "--compiled" in sys.argv:
         import_module("numba")  # once it is there, even small inputs use the compiled kernels
 
     def send(kind: str, value: object) -> None:
+        if unwanted and kind != "error":
+            raise Enc2DecError("the work was stopped", "Start it again.")
         # If the app has gone, this fails, which is what ends the worker.
         pickle.dump((kind, value), channel, pickle.HIGHEST_PROTOCOL)
         channel.flush()
@@ -44,6 +58,7 @@ def main() -> None:
         send("result", result)
 
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        unwanted = False
         try:
             serve()
         except Enc2DecError as error:
@@ -57,6 +72,13 @@ def rehearse(progress: Progress) -> None:
     import_module("enc2dec.ui.audit.jobs")
     Pipeline().plan()
     Pipeline().replace(tokenizer={"kind": "word"}).plan()
+
+
+def _give_way() -> None:
+    """However nice a job is, Linux lets it end its slice before a page that has woken up runs."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may refuse
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _confine() -> None:
