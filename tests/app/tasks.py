@@ -40,6 +40,15 @@ def niceness(progress):
     yield os.nice(0)
 
 
+def policy(progress):
+    return os.sched_getscheduler(0)
+
+
+def deaf(progress):
+    progress(str(os.getpid()), 0)
+    time.sleep(600)
+
+
 def pid(progress):
     return os.getpid()
 

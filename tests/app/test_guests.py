@@ -1,8 +1,10 @@
 """What a guest is refused, where the work is done. No widget stands in the way here."""
 
 import json
+import os
 import pickle
 import socket
+import sys
 from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
@@ -260,3 +262,40 @@ def test_the_jobs_of_one_who_left_are_stopped_and_later_the_session_is_closed(mo
     session.seen -= st.get_option("server.disconnectedSessionTTL")
     assert server._sweep(runtime)
     assert (closed, sessions.present) == (["ann"], {})
+
+
+@pytest.mark.skipif(not jobs.QUIT, reason="there is no signal to ask with")
+def test_a_lab_run_that_nobody_wants_ends_and_leaves_its_worker_for_the_next():
+    pool = Pool(1, patient=True, linger=60)
+    pid = pid_of(job := Job(tasks.for_ever, pool))
+    job.abandon()
+    assert Job(tasks.pid, pool).result() == pid
+    assert job.failed
+
+
+def test_one_that_does_not_listen_is_killed(monkeypatch):
+    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "LOADING_SECONDS", 0)
+    pool = Pool(1, patient=True, linger=60)
+    pid = pid_of(job := Job(tasks.deaf, pool))
+    job.abandon()
+    assert Job(tasks.pid, pool).result() != pid
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has this policy")
+def test_a_guests_job_runs_only_when_no_page_wants_the_core():
+    assert Job(tasks.policy, Pool(1)).result() == os.SCHED_IDLE
+    assert Job(tasks.policy, Pool(1), trusted=True).result() == os.sched_getscheduler(0)
+
+
+def test_leaving_a_page_keeps_only_the_runs_that_finished(tmp_path):
+    watcher = Watcher(Board(kept=0))
+    watcher.start({"whole": tasks.niceness, "cut": partial(tasks.count_until, tmp_path / "end")})
+    watcher.jobs["whole"].finished.wait(60)
+    while watcher.latest("cut") is None:
+        watcher.jobs["cut"].finished.wait(0.01)
+    watcher.stop()
+    assert watcher.latest("cut") is not None
+    watcher.forget_unfinished()
+    assert watcher.latest("cut") is None
+    assert watcher.latest("whole") is not None

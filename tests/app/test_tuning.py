@@ -5,13 +5,14 @@ import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Thread
+from types import SimpleNamespace
 
 import pytest
 from streamlit import config
 from streamlit.elements.widgets import number_input, selectbox, text_widgets
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.NewSession_pb2 import NewSession
-from streamlit.runtime import app_session, forward_msg_queue
+from streamlit.runtime import Runtime, app_session, forward_msg_queue
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.runtime.state import SafeSessionState, SessionState
@@ -48,6 +49,24 @@ def test_calls_from_a_page_reach_the_loop_in_order_and_wake_it_seldom(monkeypatc
     asyncio.run(serve())
     assert done == list(range(600))
     assert 0 < len(wakes) < 100
+
+
+def test_messages_leave_in_order_in_bundles_that_a_browsers_queue_can_hold(monkeypatch):
+    from streamlit.web.server.starlette.starlette_server_config import WEBSOCKET_MAX_SEND_QUEUE_SIZE
+
+    monkeypatch.setattr(AppSession, "flush_browser_queue", AppSession.flush_browser_queue)
+    monkeypatch.setattr(Runtime, "_send_message", Runtime._send_message)
+    sending._send_in_bundles()
+    queue, sent = forward_msg_queue.ForwardMsgQueue(), []
+    messages = [ForwardMsg(ref_hash=str(number)) for number in range(1234)]
+    for message in messages:
+        queue.enqueue(message)
+    receiver = SimpleNamespace(client=SimpleNamespace(write_forward_msg=sent.append))
+    bundles = AppSession.flush_browser_queue(SimpleNamespace(_browser_queue=queue))
+    for bundle in bundles:
+        Runtime._send_message(None, receiver, bundle)
+    assert sent == messages
+    assert 1 < max(map(len, bundles)) < WEBSOCKET_MAX_SEND_QUEUE_SIZE
 
 
 def test_runs_go_one_at_a_time_and_a_failed_one_frees_its_turn(monkeypatch):

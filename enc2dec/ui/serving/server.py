@@ -16,6 +16,7 @@ from enc2dec.text import byte_size
 from enc2dec.ui import opening
 from enc2dec.ui.serving import hosting, sending, sessions, tuning
 from enc2dec.ui.serving.caps import CAPS, confine_reading
+from enc2dec.ui.work import heap
 from enc2dec.ui.work.jobs import Job
 from enc2dec.ui.work.worker import rehearse
 
@@ -69,9 +70,10 @@ async def _keep_sweeping() -> None:
         garbage |= _sweep(server)
         if not hosting.is_local():
             _trim_uploads(server.uploaded_file_mgr)
-        # A session is full of cycles, and a collection holds everybody up.
-        if garbage and time.monotonic() - collected > COLLECT_SECONDS:
-            gc.collect()
+        if time.monotonic() - collected > COLLECT_SECONDS:
+            if garbage:  # a session is full of cycles, and a collection holds everybody up
+                gc.collect()
+            heap.give_back()
             collected, garbage = time.monotonic(), False
 
 

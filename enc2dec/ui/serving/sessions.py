@@ -84,7 +84,7 @@ class _Census:
         size = sum(parts(result).values())
         with self._lock:
             # What is let in grows, into ids and plans, so the sum is not trusted for long.
-            if self._added + size > min(cap // 32, cap - self._counted):
+            if self._added + size > (cap - self._counted) // 8:
                 self._counted = _weigh(*(session.state for session in list(present.values())))
                 self._added = 0
             fits = self._counted + self._added + size <= cap

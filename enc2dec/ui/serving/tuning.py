@@ -1,16 +1,14 @@
 """Readying the server's process for a class: its heap, its collector and its imports."""
 
-import ctypes
 import gc
 import pkgutil
-import platform
 from functools import cache
 from importlib import import_module
 
 from enc2dec import ui
 from enc2dec.ui.serving import sending, shortcuts
+from enc2dec.ui.work import heap
 
-M_ARENA_MAX = -8
 YOUNG_OBJECTS = 5_000
 """More than a run holds at once, so that the collector finds them dead instead of ageing them."""
 
@@ -18,7 +16,7 @@ YOUNG_OBJECTS = 5_000
 @cache
 def tune() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
-    _share_one_heap()
+    heap.share_one_heap()
     shortcuts.install()
     sending.install()
 
@@ -38,9 +36,3 @@ def preload() -> None:
         make_task(name)
     gc.collect()
     gc.freeze()
-
-
-def _share_one_heap() -> None:
-    """glibc gives threads heaps of their own, and what one run frees is then no use to the next."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

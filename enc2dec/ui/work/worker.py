@@ -11,6 +11,7 @@ from types import GeneratorType
 
 from enc2dec.errors import Enc2DecError
 from enc2dec.progress import Progress
+from enc2dec.ui.work import heap
 
 SECONDS_BETWEEN_REPORTS = 0.1
 QUIT: signal.Signals | None = getattr(signal, "SIGUSR1", None)
@@ -32,6 +33,7 @@ def main() -> None:
     if "--guest" in sys.argv:
         _confine()
         _give_way()
+        heap.share_one_heap()
     if "--compiled" in sys.argv:
         import_module("numba")  # once it is there, even small inputs use the compiled kernels
 
@@ -63,6 +65,7 @@ def main() -> None:
             serve()
         except Enc2DecError as error:
             send("error", error)
+        heap.give_back()
 
 
 def rehearse(progress: Progress) -> None:
