@@ -75,7 +75,7 @@ with picture:
     rows = corpus.search(query) if query else np.arange(len(corpus))
     index = large.index if large and not query else None
     pages = max(1, -(-len(index or rows) // PAGE_SIZE))
-    page = min(st.session_state.get("corpus_page", 1), pages)
+    page = controls.position("corpus_page", "page", 1, pages)
     turn = controls.bound("pager", page, lambda n: st.session_state.update(corpus_page=n))
     controls.show(pager.number_input, f"Page, of {pages:,}", min_value=1, max_value=pages, **turn)
     shown = slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)

@@ -36,7 +36,7 @@ with filling:
     controls.show(st.selectbox, "Order", list(cards), **controls.setting("batching", "order"))
     controls.batch_size()
     last = len(plan) - 1
-    number = min(st.session_state.get("batch_number", 0), last)
+    number = controls.position("batch_number", "batch", 0, last)
     controls.show(
         st.number_input,
         f"Batch, 0 to {last:,}",

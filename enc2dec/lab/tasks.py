@@ -54,7 +54,7 @@ def make_task(name: str = "numbers") -> Task:
     >>> len(task.train), len(task.test), task.held_out[0][0] == task.held_out[0][1][::-1]
     (3800, 200, True)
     """
-    if name not in GENERATORS:
+    if not isinstance(name, str) or name not in GENERATORS:
         remedy = f"Choose one of {', '.join(GENERATORS)}, or use corpus_task."
         raise Enc2DecError(f"there is no task {quoted(name)}", remedy)
     return _generated(name)

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from enc2dec.text import byte_size
+from enc2dec.ui import draw
 from enc2dec.ui.state import visitor
 
 SIDES = {"src": "Source", "trg": "Target"}
@@ -48,6 +49,16 @@ def show(widget: Callable[..., Any], label: str, *arguments: Any, **tied: Any) -
     else:
         tied["default" if widget.__name__ in ("segmented_control", "pills") else "value"] = value
     widget(label, *arguments, **tied)
+
+
+def position(name: str, what: str, first: int, last: int) -> int:
+    """A place that the session holds, or the last that there is. A link's is not moved unsaid."""
+    asked: int = st.session_state.get(name, first)
+    if asked > last and st.session_state.get("linked", {}).get(name) == asked:
+        draw.say(
+            f"The link asks for {what} {asked:,}. The last is {last:,}, so that is shown.", "note"
+        )
+    return min(asked, last)
 
 
 def optional_slider(label: str, section: str, name: str, stops: Sequence[int], help: str) -> None:

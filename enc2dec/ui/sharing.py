@@ -60,6 +60,7 @@ def follow_link() -> None:
         state.notices = [f"Error: {error} The page opens as usual."]
     else:
         state.notices = [*repairs, *scenes.enter(scene), *_left_behind(scene)]
+        state.linked = scene.controls
         # Or the tab would take the sender's sizes for untouched ones, and open on its own.
         state.blocks_opened = scene.controls.get("shifting_tab") == "Blocks"
 

@@ -45,7 +45,7 @@ def policy(progress):
 
 
 def deaf(progress):
-    progress(str(os.getpid()), 0)
+    progress(str(os.getpid()), 0.5)
     time.sleep(600)
 
 

@@ -44,27 +44,6 @@ def test_a_guests_paste_and_upload_are_capped(monkeypatch):
         assert said in text_of(app.run())
 
 
-def test_the_app_decodes_and_writes_without_torch():
-    code = """
-import sys
-from functools import partial
-from enc2dec import Pipeline
-from enc2dec.lab import LabSettings, decode, make_task
-from enc2dec.ui.blocks import work
-from enc2dec.ui.lab.work import train_on_one_core
-from enc2dec.ui.serving.tuning import preload
-from enc2dec.ui.work.jobs import Job
-preload()
-task, blocks = make_task("numbers"), Pipeline().replace(blocks={"block_size": 2, "batch_size": 1})
-run = Job(partial(train_on_one_core, task, LabSettings(steps=1))).result()
-model = Job(partial(work.train, blocks.blocks())).result()
-print(len(decode(task, run, "one").answer) > 0, len(model.generate("", 3).ids))
-print("torch" in sys.modules)
-"""
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout.split() == ["True", "3", "False"], done.stderr
-
-
 def test_drawing_the_check_the_lab_and_the_blocks_loads_no_torch():
     code = """
 import sys

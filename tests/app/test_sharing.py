@@ -51,6 +51,16 @@ def test_a_link_opens_a_tab(name):
     assert app.session_state[name] == labels[1]
 
 
+@pytest.mark.parametrize(
+    ("page", "name"),
+    [("padding", "batch_number"), ("corpus", "corpus_page"), ("shifting", "blocks_window")],
+)
+def test_a_position_past_the_end_gets_a_message(page, name):
+    for number in (2, 99_999):
+        app = opened(Scene(page=page, controls={name: number, "shifting_tab": "Blocks"}))
+        assert ("The link asks for" in said(app)) == (number > 2)
+
+
 def test_all_that_a_link_holds_comes_back_out_of_the_app():
     app = opened(STORED["link"])
     assert app.text_input(key="tokens_text").value == STORED["scene"]["controls"]["tokens_text"]

@@ -59,7 +59,8 @@ def test_messages_leave_in_order_in_bundles_that_a_browsers_queue_can_hold(monke
     sending._send_in_bundles()
     queue, sent = forward_msg_queue.ForwardMsgQueue(), []
     messages = [ForwardMsg(ref_hash=str(number)) for number in range(1234)]
-    for message in messages:
+    for number, message in enumerate(messages):
+        message.metadata.delta_path.append(number)
         queue.enqueue(message)
     receiver = SimpleNamespace(client=SimpleNamespace(write_forward_msg=sent.append))
     bundles = AppSession.flush_browser_queue(SimpleNamespace(_browser_queue=queue))

@@ -172,6 +172,7 @@ def test_tokens_are_drawn_as_often_as_their_probability(temperature, odds):
         (lambda: LabSettings(batch_size=65), "64"),
         (lambda: LabSettings(fault="shift"), "no-shift"),
         (lambda: train("numbers"), "is not a task.*make_task"),
+        (lambda: make_task(["x"]), "there is no task"),
         (lambda: make_task("sums"), "numbers, dates, reversal"),
         (lambda: SamplingSettings(method="probability", temperature=0), "temperature"),
     ],

@@ -45,7 +45,8 @@ def blocks_tab() -> None:
 
     with top:
         _takeaway(blocks, epoch, pipe.plan().padding_share)
-    chosen = min(st.session_state.get("blocks_window", 0), len(starts.ids) - 1)
+    with panel:
+        chosen = controls.position("blocks_window", "window", 0, len(starts.ids) - 1)
     with picture:
         draw.view(blocks_view(blocks, epoch, chosen, pipe), "blocks_view", _choose)
     with panel:
