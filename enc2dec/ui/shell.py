@@ -38,6 +38,8 @@ STYLE = (files(__package__) / "app.css").read_text(encoding="utf-8")
 
 
 def run(folder: Path) -> None:
+    # Before the navigation, whose Material icon would be the favicon, fetched from another host.
+    st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=256)
     draw.html(f"<style>:root{{{css_variables()}}}{STYLE}</style>")
     st.logo(ICON, size="medium")
     if "sections" not in st.session_state:  # making them is a tenth of a run
@@ -45,8 +47,7 @@ def run(folder: Path) -> None:
     sections = st.session_state.sections
     pages = [page for section in sections.values() for page in section]
     page = st.navigation(sections, expanded=True)
-    # An emoji or Material icon as the favicon would be fetched from another host.
-    st.set_page_config(f"{page.title} · enc2dec", ICON, layout="wide", initial_sidebar_state=256)
+    st.set_page_config(page_title=f"{page.title} · enc2dec")
     sharing.follow_link()
     wanted = "home" if st.session_state.pop("go_home", False) else st.session_state.pop("go_to", "")
     if wanted and wanted != (page.url_path or "home"):
