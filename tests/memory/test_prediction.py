@@ -40,7 +40,9 @@ def test_a_peak_at_any_moment_is_within_a_hundredth(options, shape, moment):
     spec = SMALL.replace(**options)
     predicted, real = predict_memory(spec, *shape), measure_memory(spec, *shape)
     assert predicted.peak_bytes == pytest.approx(real.peak_bytes, rel=0.01)
-    assert predicted.peak_moment == real.peak_moment == moment
+    # Where a CPU has bf16 instructions, oneDNN's buffers can tip a near tie between two moments.
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        assert predicted.peak_moment == measure_memory(spec, *shape).peak_moment == moment
 
 
 @pytest.mark.parametrize("case", list(random_cases(6, seed=1)), ids=lambda case: case[0])
