@@ -1,6 +1,8 @@
 """The Plan tab, without a browser."""
 
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -74,6 +76,17 @@ def test_limits_from_a_used_plan_do_not_bind_a_larger_device():
     assert visit.you.pipe.config.batching.trg_max
     visit.app.select_slider(key="memory.capacity").set_value(16 << 30)
     assert "with no limits" in visit.run()
+
+
+def test_a_plan_is_kept_on_its_page_and_let_go_on_leaving():
+    visit = Visit()
+    plan = weakref.ref(visit.app.session_state.background.steps["plan"][1])
+    visit.run()
+    gc.collect()
+    assert plan() is not None
+    go_to(visit.app, "home")
+    gc.collect()
+    assert plan() is None
 
 
 def test_a_model_that_does_not_fit_offers_one_that_does():

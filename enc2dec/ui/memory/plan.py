@@ -16,6 +16,7 @@ from enc2dec.text import GIB, byte_size
 from enc2dec.ui import controls, draw, snippet, state
 from enc2dec.ui.memory import machine
 from enc2dec.ui.memory.panel import overflow_picker, working
+from enc2dec.ui.work import background
 
 CAPACITIES = [int(gib * GIB) for gib in (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 40, 48, 80)]
 
@@ -95,16 +96,16 @@ def _controls(capacity: int) -> tuple[str, ...]:
 
 def _planned(pipe: Pipeline, capacity: int, cleared: tuple[str, ...]) -> TrainingPlan | DoesNotFit:
     """The last answer is kept, so that opening a panel or picking a card does not plan again."""
-    key = (pipe, capacity, cleared)
-    if st.session_state.get("plan_key") != key:
+    key, steps = (pipe, capacity, cleared), background.steps()
+    if "plan" not in steps or steps["plan"][0] != key:
         try:
             answer: TrainingPlan | DoesNotFit = plan_training(
                 pipe.replace(batching=dict.fromkeys(cleared), memory={"capacity": capacity})
             )
         except DoesNotFit as error:
             answer = error
-        st.session_state.update(plan_key=key, plan_answer=answer)
-    kept: TrainingPlan | DoesNotFit = st.session_state.plan_answer
+        steps["plan"] = key, answer
+    kept: TrainingPlan | DoesNotFit = steps["plan"][1]
     return kept
 
 
