@@ -64,7 +64,7 @@ class Bench:
         """None while an upload is being read."""
         if self.upload:
             given = _read_upload(self.upload)
-            return given and self._examine(given)
+            return None if given is None else self._examine(given)
         _admit_paste(self.text)
 
         def check_paste() -> Findings:
