@@ -78,7 +78,7 @@ def test_a_full_board_refuses_more_and_holds_up_no_other_work(gate):
 
 @pytest.mark.skipif(os.name == "nt", reason="signal 0 is not a probe on Windows")
 def test_a_worker_takes_another_job_survives_a_late_stop_and_at_last_leaves(gate):
-    pool, work = Pool(1, linger=1), partial(tasks.count_until, gate)
+    pool, work = Pool(1, linger=4), partial(tasks.count_until, gate)
     gate.touch()
     first = Job(work, pool)
     pid = first.result()[0]
