@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.sweep import settle
+
 
 def idle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
@@ -18,6 +20,12 @@ def enter(page, label, text):
     box = page.locator(f'input[aria-label^="{label}"]')
     box.fill(str(text))
     box.press("Enter")
+
+
+def point_at(target):
+    """Once the page is still, since a control that loads late moves what is under the pointer."""
+    settle(target.page)
+    target.hover()
 
 
 def open_lesson(page, number):
@@ -48,7 +56,9 @@ def upload(page, *files):
 
 
 def takeaway(page):
-    return page.locator(".e2d-takeaway")
+    """Waits until there is just one. The old one can stay on the page until a run ends."""
+    every = "//p[@class='e2d-takeaway']"
+    return page.locator(f"xpath={every}[count({every}) = 1]")
 
 
 def tensor(page, title):

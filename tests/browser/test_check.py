@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import go_to, idle, takeaway
+from tests.browser.actions import go_to, idle, point_at, takeaway
 
 HOSTILE = "<img/src=x>"
 
@@ -18,7 +18,7 @@ def test_a_learner_repairs_an_example_and_then_brings_a_batch(visit, url, tmp_pa
     page = visit(f"{url}/check")
     card = page.locator('[data-code="no-shift"]')
     expect(card).to_be_in_viewport(ratio=1)
-    card.hover()
+    point_at(card)
     expect(page.locator(".cell.lit")).to_have_count(20)
 
     text = page.locator("textarea").input_value()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from enc2dec import sweep_sizes
-from tests.browser.actions import enter, go_to, idle, takeaway, upload
+from tests.browser.actions import enter, go_to, idle, point_at, takeaway, upload
 from tests.browser.test_views import MARKUP, tsv
 
 
@@ -34,7 +34,7 @@ def test_hover_lights_the_same_characters_under_every_tokenizer(visit, url):
     expect(takeaway(page)).to_contain_text("9 characters in")
     open_tab(page, "Side by side", ".st-key-rivals .view")
     rows = page.locator(".rival")
-    rows.filter(has_text="word").last.locator(".chip", has_text="house").hover()
+    point_at(rows.filter(has_text="word").last.locator(".chip", has_text="house"))
     expect(rows.last.locator(".chip.lit")).to_have_text(list("house"))
     open_tab(page, "On the corpus", ".st-key-scores .view")
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import idle
+from tests.browser.actions import idle, takeaway
 
 
 def test_from_an_overflow_to_limits_that_fit_and_a_real_measurement(visit, url):
@@ -14,7 +14,7 @@ def test_from_an_overflow_to_limits_that_fit_and_a_real_measurement(visit, url):
         idle(page)
         page.get_by_role("tab", name=name).click()
 
-    story = page.locator(".e2d-takeaway")
+    story = takeaway(page)
     tab("Every batch")
     expect(story).to_contain_text("is the first to overflow")
     line = re.search(r"line (\d+)", story.inner_text())[1]

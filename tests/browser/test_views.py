@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from enc2dec import Config
-from tests.browser.actions import enter, go_to, takeaway, upload
+from tests.browser.actions import enter, go_to, point_at, takeaway, upload
 
 MARKUP = "$3 or $4 *x* :smile: a->b <s> ![](x) <img src=x>"
 
@@ -14,7 +14,7 @@ def tsv(text, name="a.tsv"):
 
 def test_hover_lights_a_token_in_every_stage(visit, url):
     page = visit(url)
-    page.locator(".chip", has_text="␣suis").first.hover()
+    point_at(page.locator(".chip", has_text="␣suis").first)
     index = page.locator(".id.lit").inner_text()
     expect(page.locator(".span.lit")).to_have_text(" suis")
     expect(page.locator(".chip.lit")).to_have_text(["␣suis"] * 3)
