@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import enter, idle, takeaway
+from tests.browser.actions import enter, idle, point_at, takeaway
 
 
 def open_lab(visit, url):
@@ -28,7 +28,7 @@ def test_two_visitors_watch_one_run_and_then_step_through_it(visit, url):
     expect(takeaway(bob)).to_contain_text("Harmful: 0% exact", timeout=300_000)  # two real runs
     expect(bob.locator("path.curve")).to_have_count(6)
     expect(bob.locator("th.healthy")).to_have_text("Healthy, step 100")
-    bob.locator(".band").nth(3).hover()
+    point_at(bob.locator(".band").nth(3))
     expect(bob.locator("th.healthy")).to_have_text("Healthy, step 30")
 
     enter(bob, "Source", "six <b> hundred")

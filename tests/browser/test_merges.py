@@ -11,7 +11,7 @@ from benchmarks.harness import ROOT, server, streamlit_run
 from enc2dec import Config, Pipeline, train_tokenizer
 from enc2dec.analysis.lazy_run import record_run
 from enc2dec.ui.opening import OPENING
-from tests.browser.actions import enter, idle, takeaway
+from tests.browser.actions import enter, idle, point_at, takeaway
 
 MARKUP = "<img src=x> *x* <img src=x> *x*"
 
@@ -118,7 +118,7 @@ def test_the_trainer_leaves_a_stale_position_and_drops_it_at_the_recount(visit, 
     expect(record.locator(".tally")).to_have_text("1")
     expect(record.locator(".dropped")).to_have_text("0:2,3")
 
-    record.get_by_text("2:1,2").hover()
+    point_at(record.get_by_text("2:1,2"))
     expect(page.locator(".bits b")).to_have_text(["00000002", "0001", "0002"])
     expect(page.locator(".slots .lit")).to_have_text(["b", "c"])
     enter(page, "A tiny text", "x" * 40)
